@@ -1,0 +1,1 @@
+//! The Jinja front end, analyses and Rust emitter of chat-template.

@@ -1,0 +1,1 @@
+//! Values, operations, requests and conversations for chat-template.

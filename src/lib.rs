@@ -1,0 +1,1 @@
+//! Compiles LLM chat templates into native, allocation-free, incremental renderers.
