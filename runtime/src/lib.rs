@@ -1,1 +1,20 @@
-//! Values, operations, requests and conversations for chat-template.
+//! Values, operations, requests and conversations for `chat-template`. It has no parser of Jinja.
+//!
+//! Depend on `chat-template` rather than on this crate: only what that re-exports is stable.
+
+mod context;
+mod error;
+mod limits;
+pub mod ops;
+mod options;
+mod request;
+mod template;
+mod value;
+
+pub use context::{Context, LANES, Scratch};
+pub use error::{AtLine, Error, ErrorKind, Result};
+pub use limits::Limits;
+pub use options::{Options, Variable};
+pub use request::{Profile, Request};
+pub use template::{Info, Template, Variant, Verdict};
+pub use value::{Kind, Types, Value, Word};

@@ -1,0 +1,90 @@
+//! The text that a render writes, with its authors when they are asked for.
+
+use super::store::Store;
+use crate::value::{Author, Mark, Value};
+
+/// The text that a render writes. Strings that a template builds pass through its end.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Output {
+    /// Text pushed here directly counts as the template's, until [`Output::credit`].
+    pub(crate) text: String,
+    /// In order of their ends. Empty unless `tracing`.
+    pub(crate) marks: Vec<Mark>,
+    pub(crate) tracing: bool,
+}
+
+impl Output {
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        self.text.clear();
+        self.marks.clear();
+    }
+
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.text.truncate(len);
+        if self.tracing {
+            self.marks.truncate(self.marks.partition_point(|mark| mark.end <= len));
+        }
+    }
+
+    pub(crate) fn capacity(&self) -> usize {
+        self.text.capacity() + self.marks.capacity() * size_of::<Mark>()
+    }
+
+    /// Writes a string. Each part of it keeps its author.
+    #[inline]
+    pub(crate) fn write(&mut self, store: &Store<'_>, text: Value) {
+        if self.tracing {
+            self.trace(store, text);
+        }
+        self.text.push_str(store.text(text));
+    }
+
+    #[cold]
+    fn trace(&mut self, store: &Store<'_>, text: Value) {
+        self.marks.extend(store.marks(text, self.text.len()));
+    }
+
+    /// Gives everything pushed since `start` to the author of `source`.
+    #[inline]
+    pub(crate) fn credit(&mut self, store: &Store<'_>, start: usize, source: Value) {
+        if self.tracing {
+            self.truncate_marks(start);
+            self.mark(start, store.author(source));
+        }
+    }
+
+    fn truncate_marks(&mut self, len: usize) {
+        self.marks.truncate(self.marks.partition_point(|mark| mark.end <= len));
+    }
+
+    pub(crate) fn mark(&mut self, start: usize, author: Author) {
+        if author != Author::TEMPLATE && start < self.text.len() {
+            self.marks.push(Mark { start, end: self.text.len(), author });
+        }
+    }
+
+    /// Writes a string through `map`, keeping each part's author. `map` may be given the string
+    /// in pieces, so it must treat each character by itself.
+    #[inline]
+    pub(crate) fn write_mapped(
+        &mut self,
+        store: &Store<'_>,
+        text: Value,
+        mut map: impl FnMut(&str, &mut String),
+    ) {
+        let whole = store.text(text);
+        let mut done = 0;
+        if self.tracing {
+            for mark in store.marks(text, 0).filter(|mark| mark.author != Author::GENERATION) {
+                map(&whole[done..mark.start], &mut self.text);
+                let start = self.text.len();
+                map(&whole[mark.start..mark.end], &mut self.text);
+                self.mark(start, mark.author);
+                done = mark.end;
+            }
+        }
+        map(&whole[done..], &mut self.text);
+    }
+}

@@ -1,0 +1,194 @@
+//! Reads values, and notes how far into the messages the template has looked.
+
+use std::cell::Cell;
+
+use super::arena::Arena;
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::value::{Author, Flag, Form, Kind, Mark, Space, Value, Word, key_order, marks_in};
+
+/// The spaces that do not change during a render.
+pub(crate) const FIXED: usize = Space::ARENA.0 as usize;
+
+/// Everything that values point into.
+pub(crate) struct Store<'r> {
+    pub(super) texts: [&'r str; FIXED],
+    pub(super) nodes: [&'r [Value]; FIXED],
+    pub(crate) arena: &'r mut Arena,
+    pub(crate) limits: &'r Limits,
+    /// How many leading messages the code so far depends on. One more than there are, if it
+    /// depends on where they end.
+    pub(crate) reach: Cell<usize>,
+    pub(super) steps: Cell<u64>,
+}
+
+impl Store<'_> {
+    /// The text of a string, the digits of a big integer or the name of an undefined value.
+    #[inline]
+    pub(crate) fn text(&self, value: Value) -> &str {
+        self.space_text(value.space()).get(value.start()..value.end()).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn space_text(&self, space: Space) -> &str {
+        match self.texts.get(usize::from(space.0)) {
+            Some(text) => text,
+            None => &self.arena.heap(space).text,
+        }
+    }
+
+    /// [`Store::text`], without checking character boundaries.
+    #[inline]
+    pub(crate) fn bytes(&self, value: Value) -> &[u8] {
+        let text = self.space_text(value.space()).as_bytes();
+        text.get(value.start()..value.end()).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(crate) fn space_nodes(&self, space: Space) -> &[Value] {
+        match self.nodes.get(usize::from(space.0)) {
+            Some(nodes) => nodes,
+            None => &self.arena.heap(space).nodes,
+        }
+    }
+
+    /// The node at `offset` from a container's or an object's start.
+    #[inline]
+    pub(crate) fn node(&self, value: Value, offset: usize) -> Value {
+        self.space_nodes(value.space()).get(value.start() + offset).copied().unwrap_or_default()
+    }
+
+    /// The keys and values of a dict.
+    #[inline]
+    pub(crate) fn pairs(&self, map: Value) -> &[[Value; 2]] {
+        let nodes = self.space_nodes(map.space()).get(map.start()..map.start() + 2 * map.len());
+        nodes.unwrap_or_default().as_chunks().0
+    }
+
+    /// An item of a list or a range. `index` is below its [`Value::count`].
+    #[inline]
+    pub(crate) fn nth(&self, list: Value, index: usize) -> Value {
+        if list.is(Kind::Range) {
+            let (start, _, step) = list.bounds();
+            return Value::int(start + step * index as i64);
+        }
+        let index = if list.has(Flag::REVERSED) { list.len() - 1 - index } else { index };
+        if !list.is_view() {
+            self.node(list, index)
+        } else if list.is_form(Form::Items) {
+            let pair = list.with_form(Form::Tuple).with_if(Flag::REVERSED, false);
+            pair.at(list.start() + 2 * index, 2)
+        } else {
+            self.node(list, 2 * index + usize::from(list.is_form(Form::Values)))
+        }
+    }
+
+    /// The value of a string key in a dict.
+    #[inline]
+    pub(crate) fn get(&self, map: Value, key: Value) -> Option<Value> {
+        if key.word_id() != 0 && !map.has(Flag::INDEXED) {
+            self.pairs(map).iter().find(|[found, _]| found.is_like(key)).map(|pair| pair[1])
+        } else if map.len() == 0 {
+            None
+        } else {
+            self.get_by_text(map, key)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get_word(&self, map: Value, word: Word) -> Option<Value> {
+        self.get(map, Value::word(word))
+    }
+
+    fn get_by_text(&self, map: Value, key: Value) -> Option<Value> {
+        let pairs = self.pairs(map);
+        if map.has(Flag::INDEXED) {
+            let start = map.node_range().end;
+            let index = self.space_nodes(map.space()).get(start..start + pairs.len())?;
+            let key = self.text(key);
+            let found =
+                index.binary_search_by(|at| key_order(self.text(pairs[at.start()][0]), key));
+            return found.ok().map(|at| pairs[index[at].start()][1]);
+        }
+        let matches = |found: Value| found.is(Kind::Str) && self.same_text(found, key);
+        pairs.iter().find(|[found, _]| matches(*found)).map(|pair| pair[1])
+    }
+
+    /// Whether two strings are equal.
+    #[inline]
+    pub(crate) fn same_text(&self, a: Value, b: Value) -> bool {
+        if a.word_id() != 0 && b.word_id() != 0 {
+            a.is_like(b)
+        } else {
+            a.len() == b.len() && self.bytes(a) == self.bytes(b)
+        }
+    }
+
+    /// Notes that the template depends on the first `count` messages, or on there being fewer.
+    #[inline]
+    pub(crate) fn note(&self, count: usize) {
+        let count = count.min(self.message_count() + 1);
+        self.reach.set(self.reach.get().max(count));
+    }
+
+    #[inline]
+    pub(crate) fn message_count(&self) -> usize {
+        self.nodes[usize::from(Space::COMMON.0)].len()
+    }
+
+    /// An item of a history, which depends on no later message.
+    #[inline]
+    pub(crate) fn message(&self, history: Value, index: usize) -> Option<Value> {
+        let index = history.start().saturating_add(index);
+        self.note(index.saturating_add(1));
+        self.nodes[usize::from(Space::COMMON.0)].get(index).copied()
+    }
+
+    /// Turns a history into an ordinary list, which depends on every message. Other values pass.
+    #[inline]
+    pub(crate) fn settle(&self, value: Value) -> Value {
+        if !value.is(Kind::History) {
+            return value;
+        }
+        self.note(usize::MAX);
+        self.close(value)
+    }
+
+    /// A history as a list. The caller must note what it reads.
+    #[inline]
+    pub(crate) fn close(&self, history: Value) -> Value {
+        let start = history.start().min(self.message_count());
+        Value::span(Kind::List, Space::COMMON, start, self.message_count() - start)
+    }
+
+    /// The marks of a string, placed as if it started at `to`.
+    pub(crate) fn marks(&self, text: Value, to: usize) -> impl Iterator<Item = Mark> {
+        let made = text.space() >= Space::ARENA;
+        let marks = if made { self.arena.heap(text.space()).marks.as_slice() } else { &[] };
+        let whole = Mark { start: to, end: to + text.len(), author: text.author() };
+        let whole = (!made && whole.author != Author::TEMPLATE && text.len() > 0).then_some(whole);
+        marks_in(marks, text.start()..text.end(), to).chain(whole)
+    }
+
+    /// Who wrote a scalar, a string or a container of the request. A string with several
+    /// authors counts as the request's.
+    pub(crate) fn author(&self, value: Value) -> Author {
+        match value.kind() {
+            Kind::Str => (self.marks(value, 0).map(|mark| mark.author))
+                .find(|&author| author != Author::GENERATION)
+                .unwrap_or(Author::TEMPLATE),
+            Kind::Range | Kind::Macro => Author::TEMPLATE,
+            _ => value.author(),
+        }
+    }
+
+    /// Counts work that the size of the operands does not bound.
+    #[inline]
+    pub(crate) fn spend(&self, steps: u64) -> Result<()> {
+        self.steps.set(self.steps.get().saturating_add(steps));
+        if self.steps.get() > self.limits.steps {
+            return Err(Error::limit("the template ran past", "steps", self.limits.steps));
+        }
+        Ok(())
+    }
+}
