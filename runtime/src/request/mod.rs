@@ -1,10 +1,13 @@
 //! A chat request: as the client sent it, and as the template sees it.
 
+mod builder;
 pub(crate) mod json;
 mod shape;
+mod sink;
 
 pub use shape::Profile;
 pub(crate) use shape::Shaped;
+pub(crate) use sink::Source;
 
 use crate::value::{Heap, Space, Value};
 
@@ -30,5 +33,19 @@ impl Default for Request {
             messages: Vec::new(),
             shaped: Shaped::default(),
         }
+    }
+}
+
+impl Request {
+    /// Bytes in use.
+    pub(crate) fn size(&self) -> usize {
+        self.head.size() + self.sent.size() + self.shaped.heap.size()
+    }
+
+    /// Bytes allocated.
+    pub(crate) fn capacity(&self) -> usize {
+        let values = self.messages.capacity() + self.shaped.history.capacity();
+        let heaps = self.head.capacity() + self.sent.capacity() + self.shaped.heap.capacity();
+        heaps + values * size_of::<Value>()
     }
 }

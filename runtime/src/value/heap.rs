@@ -45,6 +45,15 @@ pub(crate) struct HeapMark {
     pub(crate) nodes: usize,
 }
 
+/// Buffers that filling a heap needs, kept so that it allocates nothing the next time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Workspace {
+    /// The items of the containers that are still open.
+    pub(crate) stack: Vec<Value>,
+    /// Where the JSON parser decodes a string with escapes.
+    pub(crate) tape: Vec<u8>,
+}
+
 /// Text and nodes that only grow or are cut back, so that values into them stay valid.
 #[derive(Clone, Debug)]
 pub(crate) struct Heap {
@@ -53,11 +62,13 @@ pub(crate) struct Heap {
     pub(crate) nodes: Vec<Value>,
     /// Authors of arena text, in order of their ends. Empty unless spans are asked for.
     pub(crate) marks: Vec<Mark>,
+    pub(crate) work: Workspace,
 }
 
 impl Heap {
     pub(crate) const fn new(space: Space) -> Self {
-        Self { space, text: String::new(), nodes: Vec::new(), marks: Vec::new() }
+        let work = Workspace { stack: Vec::new(), tape: Vec::new() };
+        Self { space, text: String::new(), nodes: Vec::new(), marks: Vec::new(), work }
     }
 
     #[inline]
@@ -87,7 +98,8 @@ impl Heap {
     /// Bytes allocated.
     pub(crate) fn capacity(&self) -> usize {
         self.text.capacity()
-            + self.nodes.capacity() * size_of::<Value>()
+            + self.work.tape.capacity()
+            + (self.nodes.capacity() + self.work.stack.capacity()) * size_of::<Value>()
             + self.marks.capacity() * size_of::<Mark>()
     }
 

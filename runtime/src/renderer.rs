@@ -1,0 +1,208 @@
+//! Renders whole requests.
+
+use std::fmt;
+
+use crate::context::{Context, Scratch};
+use crate::error::Result;
+use crate::options::Options;
+use crate::request::json::JsonRequest;
+use crate::request::{Request, Source};
+use crate::template::Template;
+
+const DEFAULT_RETAINED_BYTES: usize = 16 << 20;
+
+/// A call that fills less than one part in this many of the buffers has no need of them.
+const SPARSE: usize = 8;
+
+/// Turns chat requests into prompts.
+///
+/// It owns reusable buffers, so a call allocates nothing once it has held a request of that size.
+/// To share one between tasks or threads, use a [`RendererPool`](crate::RendererPool).
+#[derive(Clone)]
+pub struct Renderer<T> {
+    template: T,
+    options: Options,
+    retained_bytes: usize,
+    request: Request,
+    scratch: Scratch,
+}
+
+impl<T: Template> Renderer<T> {
+    /// A renderer with the default options.
+    pub fn new(template: T) -> Self {
+        Self::with_options(template, Options::default())
+    }
+
+    /// A renderer with these options.
+    pub fn with_options(template: T, options: Options) -> Self {
+        let (request, scratch) = Default::default();
+        Self { template, options, retained_bytes: DEFAULT_RETAINED_BYTES, request, scratch }
+    }
+
+    /// Caps the memory that stays allocated after a huge request. The default is 16 MiB.
+    ///
+    /// Buffers above the cap are freed by the first call that fails or needs far less, so a run
+    /// of huge requests still reuses them.
+    #[must_use]
+    pub fn retain_at_most(mut self, bytes: usize) -> Self {
+        self.retained_bytes = bytes;
+        self
+    }
+
+    /// The template.
+    pub fn template(&self) -> &T {
+        &self.template
+    }
+
+    /// The options.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Bytes allocated for the buffers.
+    pub fn capacity(&self) -> usize {
+        self.request.capacity() + self.scratch.capacity()
+    }
+
+    /// Renders the body of an OpenAI chat request.
+    ///
+    /// # Errors
+    /// If the request is malformed or past a limit, or the template refuses it.
+    pub fn render_json(&mut self, body: &[u8]) -> Result<&str> {
+        self.render_source(JsonRequest(body))
+    }
+
+    /// Appends to `prompt` what [`render_json`](Self::render_json) returns. An empty string is
+    /// written in place, with no copy.
+    ///
+    /// # Errors
+    /// As `render_json`. The string then has the text that it had.
+    pub fn render_json_into(&mut self, body: &[u8], prompt: &mut String) -> Result<()> {
+        self.write_into(prompt, |renderer| renderer.render_json(body))
+    }
+
+    /// Parses the body of an OpenAI chat request, to render it later or more than once.
+    ///
+    /// # Errors
+    /// If the request is malformed or past a limit, or holds what the template cannot show.
+    pub fn parse(&self, body: &[u8]) -> Result<Request> {
+        self.parse_source(JsonRequest(body))
+    }
+
+    /// Renders a parsed request. One that was parsed for another template, or under other
+    /// options, is first copied and adapted to these.
+    ///
+    /// # Errors
+    /// If the template refuses the request, or the prompt is past a limit.
+    pub fn render(&mut self, request: &Request) -> Result<&str> {
+        let outcome = run(&self.template, &self.options, request, &mut self.scratch);
+        self.finish(outcome, request.size())
+    }
+
+    /// Appends to `prompt` what [`render`](Self::render) returns. An empty string is written in
+    /// place, with no copy.
+    ///
+    /// # Errors
+    /// As `render`. The string then has the text that it had.
+    pub fn render_into(&mut self, request: &Request, prompt: &mut String) -> Result<()> {
+        self.write_into(prompt, |renderer| renderer.render(request))
+    }
+
+    fn parse_source(&self, source: impl Source) -> Result<Request> {
+        let mut request = Request::default();
+        request.read(source, &self.options.limits)?;
+        request.shape(self.template.info(), &self.options)?;
+        Ok(request)
+    }
+
+    #[inline]
+    fn render_source(&mut self, source: impl Source) -> Result<&str> {
+        let outcome = self.request.read(source, &self.options.limits);
+        let outcome = outcome.and_then(|()| self.shape_and_run());
+        self.finish(outcome, self.request.size())
+    }
+
+    fn shape_and_run(&mut self) -> Result<()> {
+        self.request.shape(self.template.info(), &self.options)?;
+        run(&self.template, &self.options, &self.request, &mut self.scratch)
+    }
+
+    fn write_into(
+        &mut self,
+        prompt: &mut String,
+        render: impl FnOnce(&mut Self) -> Result<&str>,
+    ) -> Result<()> {
+        if !prompt.is_empty() {
+            return render(self).map(|text| prompt.push_str(text));
+        }
+        std::mem::swap(prompt, &mut self.scratch.out.text);
+        let outcome = render(self).map(drop);
+        std::mem::swap(prompt, &mut self.scratch.out.text);
+        outcome
+    }
+
+    /// Ends a call on a request of `request_bytes`.
+    #[inline]
+    fn finish(&mut self, outcome: Result<()>, request_bytes: usize) -> Result<&str> {
+        if let Err(error) = outcome {
+            self.rest();
+            return Err(error);
+        }
+        let capacity = self.capacity();
+        if capacity > self.retained_bytes {
+            let used = request_bytes + self.scratch.arena.size() + self.scratch.out.text.len();
+            if used < capacity / SPARSE {
+                self.release();
+            }
+        }
+        Ok(&self.scratch.out.text)
+    }
+
+    /// Forgets the prompt, and frees the buffers if they are above the cap.
+    pub(crate) fn rest(&mut self) {
+        self.scratch.out.clear();
+        if self.capacity() > self.retained_bytes {
+            self.release();
+        }
+    }
+
+    /// Frees everything but the prompt.
+    #[cold]
+    fn release(&mut self) {
+        let out = self.scratch.out.clone();
+        (self.request, self.scratch) = Default::default();
+        self.scratch.out = out;
+    }
+}
+
+/// Leaves the prompt of a shaped request in the scratch's output.
+#[inline]
+fn run(
+    template: &impl Template,
+    options: &Options,
+    request: &Request,
+    scratch: &mut Scratch,
+) -> Result<()> {
+    let info = template.info();
+    scratch.arena.clear();
+    scratch.out.clear();
+    let mut cx = Context::new(&info.literals, options, request, scratch);
+    let outcome = template.run(&mut cx).and_then(|()| cx.check_output());
+    outcome.map_err(|error| error.in_template(&info.variants[request.shaped.variant].name))?;
+    Ok(())
+}
+
+impl<T: Template + Default> Default for Renderer<T> {
+    fn default() -> Self {
+        Self::new(T::default())
+    }
+}
+
+impl<T: Template> fmt::Debug for Renderer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Renderer")
+            .field("template", &self.template.info().variants[0].name)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
+    }
+}

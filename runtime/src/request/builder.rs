@@ -1,0 +1,111 @@
+//! Builds one value in a heap, whatever form it came in.
+
+use crate::error::{Error, Result};
+use crate::limits::Limits;
+use crate::value::{Author, Flag, Heap, Kind, Value, Word};
+
+/// Builds one value in a heap. Containers gather their items on a stack until they close.
+pub(super) struct Builder<'a> {
+    pub(super) heap: &'a mut Heap,
+    pub(super) stack: &'a mut Vec<Value>,
+    pub(super) author: Author,
+    pub(super) limits: &'a Limits,
+    /// How many containers are open, also around the value.
+    pub(super) depth: usize,
+}
+
+impl Builder<'_> {
+    /// `None`, a boolean or a number.
+    #[inline]
+    pub(super) fn scalar(&self, value: Value) -> Value {
+        value.by(self.author)
+    }
+
+    /// A string. `plain` says that JSON is known to hold it without escapes.
+    #[inline]
+    pub(super) fn string(&mut self, text: &str, plain: bool) -> Value {
+        self.heap.push_str(text).with_if(Flag::PLAIN, plain).by(self.author)
+    }
+
+    /// A key, or another string that is likely to be a word.
+    #[inline]
+    pub(super) fn key(&mut self, text: &str, plain: bool) -> Value {
+        match Word::find(text) {
+            Some(word) => self.word(word),
+            None => self.string(text, plain),
+        }
+    }
+
+    #[inline]
+    pub(super) fn word(&self, word: Word) -> Value {
+        Value::word(word).by(self.author)
+    }
+
+    /// The number that a JSON literal spells, as Python reads it.
+    pub(super) fn number(&mut self, literal: &str) -> Result<Value> {
+        let digits = literal.strip_prefix('-').unwrap_or(literal);
+        let value = if let Ok(int) = literal.parse() {
+            Value::int(int)
+        } else if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {
+            self.heap.push_str(literal).as_kind(Kind::BigInt)
+        } else {
+            Value::float(literal.parse().map_err(Error::request)?)
+        };
+        Ok(self.scalar(value))
+    }
+
+    /// Opens a container. Returns what closes it.
+    #[inline]
+    pub(super) fn open(&mut self) -> Result<usize> {
+        self.depth += 1;
+        check_depth(self.depth, self.limits)?;
+        Ok(self.stack.len())
+    }
+
+    #[inline]
+    pub(super) fn close_list(&mut self, start: usize) -> Value {
+        let list = self.heap.push_list(&self.stack[start..]);
+        self.close(start, list)
+    }
+
+    #[inline]
+    pub(super) fn close_map(&mut self, start: usize) -> Value {
+        let map = self.heap.push_map(&mut self.stack[start..]);
+        self.close(start, map)
+    }
+
+    #[inline]
+    fn close(&mut self, start: usize, container: Value) -> Value {
+        self.stack.truncate(start);
+        self.depth -= 1;
+        container.by(self.author)
+    }
+
+    /// Puts the path of `error` under `key`.
+    #[cold]
+    pub(super) fn under_key(&self, key: Value, error: Error) -> Error {
+        error.in_field(self.heap.text_of(key))
+    }
+}
+
+/// Whether the string under `key` is likely to be a word, which templates will compare.
+#[inline]
+pub(super) fn holds_word(key: Value) -> bool {
+    key.is_word(Word::Role) || key.is_word(Word::Type)
+}
+
+#[inline]
+pub(super) fn check_depth(depth: usize, limits: &Limits) -> Result<()> {
+    if depth > limits.depth {
+        return Err(Error::limit("the request is nested deeper than", "depth", limits.depth));
+    }
+    Ok(())
+}
+
+#[inline]
+pub(super) fn check_size(bytes: usize, limits: &Limits) -> Result<()> {
+    if bytes > limits.body_bytes {
+        return Err(Error::limit("the request is larger than", "body_bytes", limits.body_bytes));
+    }
+    Ok(())
+}
