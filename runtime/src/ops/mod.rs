@@ -2,10 +2,16 @@
 //!
 //! Generated code calls these functions, and the evaluator reaches the same ones through [`Op`].
 
+mod fault;
+mod numeric;
 mod op;
+mod search;
+pub(crate) mod sequence;
 mod signature;
 mod table;
 
+pub mod compare;
+pub mod print;
 pub mod support;
 
 pub use op::{Effect, Op, Returns, Role};

@@ -2,7 +2,7 @@
 
 use super::{Op, Role};
 
-const MODULES: &[&[Op]] = &[super::support::OPS];
+const MODULES: &[&[Op]] = &[super::compare::OPS, super::print::OPS, super::support::OPS];
 
 /// Every operation.
 pub fn all() -> impl Iterator<Item = &'static Op> {

@@ -64,8 +64,7 @@ pub(crate) enum Form {
     Namespace,
     /// A `loop` that the template passes around. Laid out as a namespace.
     Loop,
-    /// Two fields: the list of items not yet taken, and the message of the failure that follows
-    /// them, or `None`.
+    /// The items not yet taken, and the failure that follows them. `ops::sequence` reads it.
     Generator,
     Cycler,
     Joiner,
@@ -115,6 +114,8 @@ pub(crate) struct Flag(u64);
 impl Flag {
     /// A string that JSON can hold without escapes. Not every such string has the flag.
     pub(crate) const PLAIN: Self = Self(1 << 24);
+    /// A tuple from `groupby`, whose items are also `grouper` and `list`.
+    pub(crate) const GROUP: Self = Self::PLAIN;
     /// A string that went through `|safe` or `|escape`.
     pub(crate) const MARKUP: Self = Self(1 << 25);
     /// A list that is read back to front.
