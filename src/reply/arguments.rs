@@ -1,0 +1,209 @@
+//! Writes a call's keys and raw values as a JSON object, with Python's spacing.
+
+use std::fmt::Write;
+use std::mem::take;
+
+use jiter::Jiter;
+
+use super::schema::Types;
+
+/// The object of the call in progress. Everything is appended to the `out` of each method.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Arguments {
+    has_members: bool,
+    key: String,
+    types: Types,
+    /// The value so far, while its type is open.
+    held: String,
+    /// The value is known to be a string, and its opening quote is written.
+    streaming: bool,
+    /// Scratch for checking JSON.
+    tape: Vec<u8>,
+}
+
+impl Arguments {
+    pub fn open(&mut self) {
+        self.has_members = false;
+    }
+
+    pub fn has_members(&self) -> bool {
+        self.has_members
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    pub fn value_is_empty(&self) -> bool {
+        !self.streaming && self.held.is_empty()
+    }
+
+    pub fn open_value(&mut self, key: &str, types: Types, out: &mut String) {
+        out.push_str(if self.has_members { ", \"" } else { "{\"" });
+        escape(key, out);
+        out.push_str("\": ");
+        key.clone_into(&mut self.key);
+        self.held.clear();
+        (self.has_members, self.types, self.streaming) = (true, types, false);
+    }
+
+    #[inline]
+    pub fn push(&mut self, text: &str, out: &mut String) {
+        if self.streaming {
+            return escape(text, out);
+        }
+        self.held.push_str(text);
+        if self.types.has(Types::STRING) && !may_be_literal(&self.held, self.types) {
+            self.start_string(out);
+        }
+    }
+
+    pub fn close_value(&mut self, out: &mut String) {
+        if !self.streaming && !self.write_literal(out) {
+            self.start_string(out);
+        }
+        if self.streaming {
+            out.push('"');
+        }
+    }
+
+    /// Writes what has arrived of a value that will never end.
+    pub fn abandon_value(&mut self, out: &mut String) {
+        if !self.streaming && self.types.has(Types::STRING) {
+            self.start_string(out);
+        } else if !self.streaming {
+            out.push_str(&self.held);
+        }
+    }
+
+    pub fn close(&mut self, out: &mut String) {
+        out.push_str(if self.has_members { "}" } else { "{}" });
+    }
+
+    fn start_string(&mut self, out: &mut String) {
+        out.push('"');
+        escape(&self.held, out);
+        self.streaming = true;
+    }
+
+    /// Writes the held value as something other than a string, if it reads as one.
+    fn write_literal(&mut self, out: &mut String) -> bool {
+        let (types, is_text) = (self.types, self.types.has(Types::STRING));
+        // Where a string will do, only the exact spelling of another type is that type.
+        let text = if is_text { &self.held } else { self.held.trim() };
+        if let Some(word) = keyword(text, types) {
+            out.push_str(word);
+        } else if (!is_text || has_shape(text, types)) && is_json(text, &mut self.tape) {
+            respace(text, out);
+        } else {
+            return !is_text && write_python_number(text, types, out);
+        }
+        true
+    }
+}
+
+/// Whether a value that starts with `start` may still be of one of `types` other than string.
+fn may_be_literal(start: &str, types: Types) -> bool {
+    let begins =
+        |word: &str| word.get(..start.len()).is_some_and(|s| s.eq_ignore_ascii_case(start));
+    match start.as_bytes().first() {
+        None => true,
+        Some(b'{') => types.has(Types::OBJECT),
+        Some(b'[') => types.has(Types::ARRAY),
+        Some(b'-' | b'0'..=b'9') if types.has(Types::INTEGER | Types::NUMBER) => true,
+        _ => {
+            types.has(Types::NULL) && ["null", "None"].into_iter().any(begins)
+                || types.has(Types::BOOLEAN) && ["true", "false", "1", "0"].into_iter().any(begins)
+        }
+    }
+}
+
+fn keyword(text: &str, types: Types) -> Option<&'static str> {
+    let is = |word: &str| text.eq_ignore_ascii_case(word);
+    let is_bit = |bit: &str| text == bit && !types.has(Types::INTEGER | Types::NUMBER);
+    if types.has(Types::NULL) && (is("null") || text == "None") {
+        Some("null")
+    } else if types.has(Types::BOOLEAN) && (is("true") || is_bit("1")) {
+        Some("true")
+    } else if types.has(Types::BOOLEAN) && (is("false") || is_bit("0")) {
+        Some("false")
+    } else {
+        None
+    }
+}
+
+/// Whether `text`, if it is JSON, is a number or a container of one of `types`.
+fn has_shape(text: &str, types: Types) -> bool {
+    match text.as_bytes() {
+        [b'{', ..] => types.has(Types::OBJECT),
+        [b'[', ..] => types.has(Types::ARRAY),
+        [b'-' | b'0'..=b'9', rest @ ..] if rest.iter().all(u8::is_ascii_digit) => {
+            types.has(Types::INTEGER | Types::NUMBER)
+        }
+        [b'-' | b'0'..=b'9', .., b'0'..=b'9'] => types.has(Types::NUMBER),
+        _ => false,
+    }
+}
+
+fn is_json(text: &str, tape: &mut Vec<u8>) -> bool {
+    let mut json = Jiter::with_tape(text.as_bytes(), take(tape));
+    let valid = json.next_skip().is_ok() && json.finish().is_ok();
+    *tape = json.into_tape();
+    valid
+}
+
+/// Writes a number that Python reads and JSON does not, such as `+5`, `007` or `.5`.
+fn write_python_number(text: &str, types: Types, out: &mut String) -> bool {
+    match (text.parse::<i128>(), text.parse::<f64>()) {
+        (Ok(integer), _) if types.has(Types::INTEGER | Types::NUMBER) => {
+            write!(out, "{integer}").is_ok()
+        }
+        (_, Ok(float)) if types.has(Types::NUMBER) && float.is_finite() => {
+            write!(out, "{float:?}").is_ok()
+        }
+        _ => false,
+    }
+}
+
+/// Copies valid JSON, with a space after each comma and colon and nowhere else.
+fn respace(json: &str, out: &mut String) {
+    let (mut copied, mut in_string, mut escaped) = (0, false, false);
+    for (at, byte) in json.bytes().enumerate() {
+        if in_string {
+            in_string = escaped || byte != b'"';
+            escaped = !escaped && byte == b'\\';
+        } else if byte == b',' || byte == b':' {
+            out.push_str(&json[copied..=at]);
+            out.push(' ');
+            copied = at + 1;
+        } else if byte.is_ascii_whitespace() {
+            out.push_str(&json[copied..at]);
+            copied = at + 1;
+        } else {
+            in_string = byte == b'"';
+        }
+    }
+    out.push_str(&json[copied..]);
+}
+
+/// Writes part of a JSON string.
+#[inline]
+fn escape(text: &str, out: &mut String) {
+    let mut copied = 0;
+    for (at, byte) in text.bytes().enumerate() {
+        if byte >= b' ' && byte != b'"' && byte != b'\\' {
+            continue;
+        }
+        out.push_str(&text[copied..at]);
+        copied = at + 1;
+        match byte {
+            b'"' => out.push_str("\\\""),
+            b'\\' => out.push_str("\\\\"),
+            b'\n' => out.push_str("\\n"),
+            b'\r' => out.push_str("\\r"),
+            b'\t' => out.push_str("\\t"),
+            _ => _ = write!(out, "\\u{byte:04x}"),
+        }
+    }
+    out.push_str(&text[copied..]);
+}

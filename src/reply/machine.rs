@@ -1,0 +1,379 @@
+//! The state machine that every format shares: it sorts text into reasoning, content and calls.
+
+use super::arguments::Arguments;
+use super::cursor::{Alternative, Cursor, Match, Miss, next_marker, require};
+use super::draft::{Lookahead, Verdict};
+use super::fence::Fences;
+use super::grammar::{Bare, Grammar, Opener};
+use super::message::{Message, Stop};
+use super::schema::Types;
+use super::tools::{ToolId, Tools};
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Machine {
+    pub message: Message,
+    pub reply_id: u64,
+    state: State,
+    arguments: Arguments,
+    /// Whitespace that is kept only if prose follows it.
+    blank: String,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct State {
+    place: Place,
+    group: Group,
+    thinking: bool,
+    thought_calls: ThoughtCalls,
+    tool: Option<ToolId>,
+    fences: Fences,
+    /// How many of the newlines that come next are framing.
+    framing_ahead: usize,
+    /// No prose has come since the last call, or since framed content began.
+    before_prose: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Place {
+    #[default]
+    Prose,
+    /// In a call, outside its values.
+    Call,
+    Value,
+    /// The output ended inside a tag of a call.
+    CutOff,
+}
+
+/// The tags round one or more calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Group {
+    #[default]
+    Closed,
+    /// The opening tag was text, since no call came straight after it.
+    Mentioned,
+    Open,
+}
+
+/// What a call inside the current think block is.
+#[derive(Clone, Copy, Debug, Default)]
+enum ThoughtCalls {
+    #[default]
+    NoneYet,
+    Undecided(Lookahead),
+    Text,
+    Real,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Token<'a> {
+    ThinkOpen,
+    ThinkClose,
+    GroupMention,
+    GroupClose,
+    Call(Opener<'a>),
+    CallClose,
+    Key(&'a str),
+    ValueClose,
+    /// A tag that is out of place and carries no text.
+    Stray,
+    /// The start of a tag of a call, where the output ends.
+    Torn,
+}
+
+impl Machine {
+    pub fn restart(&mut self, grammar: &Grammar, thinking: bool) {
+        self.message.clear();
+        self.begin_section(grammar, thinking, 0);
+    }
+
+    /// Reads as much as can be understood, and returns the rest, to be given again with more.
+    #[inline]
+    pub fn read<'a>(&mut self, grammar: &Grammar, tools: &Tools, mut at: Cursor<'a>) -> Cursor<'a> {
+        while !at.rest.is_empty() && self.settle_thought_calls(grammar, at) {
+            if self.state.framing_ahead > 0 {
+                let newline = usize::from(at.rest.starts_with('\n'));
+                self.state.framing_ahead = (self.state.framing_ahead - 1) * newline;
+                at = at.skip(newline);
+                continue;
+            }
+            let (text, _) = at.rest.split_at(next_marker(at.rest));
+            let newlines = text.bytes().rev().take(self.framing_behind(grammar));
+            let newlines = newlines.take_while(|&byte| byte == b'\n').count();
+            self.text(grammar, &text[..text.len() - newlines]);
+            at = at.skip(text.len() - newlines);
+            if at.rest.len() == newlines && at.stop.is_none() {
+                break;
+            }
+            match self.marker(grammar, tools, at, newlines) {
+                Some(after) => at = after,
+                None => break,
+            }
+        }
+        at
+    }
+
+    pub fn finish(&mut self, grammar: &Grammar, tools: &Tools, stop: Stop) {
+        match self.state.place {
+            Place::Value => self.arguments.abandon_value(&mut self.message.call_text),
+            Place::Call if grammar.is_lax() && stop == Stop::EndOfTurn => {
+                let takes_none = tools.parameters(self.state.tool).is_some_and(|p| p.is_empty());
+                if self.arguments.has_members() || takes_none {
+                    self.close_call();
+                }
+            }
+            _ => {}
+        }
+        if !self.message.has_calls() {
+            self.message.content.push_str(&self.blank);
+        }
+        self.message.finish(stop);
+    }
+
+    /// The most newlines that can be framing for the next marker.
+    #[inline]
+    fn framing_behind(&self, grammar: &Grammar) -> usize {
+        match self.state.place {
+            _ if !grammar.is_framed() => 0,
+            Place::Value => 1,
+            _ => 2,
+        }
+    }
+
+    /// Returns false while the text at `at` is a call that may be a draft.
+    #[inline]
+    fn settle_thought_calls(&mut self, grammar: &Grammar, at: Cursor<'_>) -> bool {
+        let ThoughtCalls::Undecided(lookahead) = &mut self.state.thought_calls else { return true };
+        let Some(verdict) = lookahead.verdict(at, &grammar.think_close) else { return false };
+        self.state.thinking = verdict != Verdict::EndsThinking;
+        self.state.thought_calls =
+            if verdict == Verdict::Draft { ThoughtCalls::Text } else { ThoughtCalls::Real };
+        true
+    }
+
+    /// Reads `newlines` newlines and the `<` after them, unless that takes more text.
+    fn marker<'a>(
+        &mut self,
+        grammar: &Grammar,
+        tools: &Tools,
+        at: Cursor<'a>,
+        newlines: usize,
+    ) -> Option<Cursor<'a>> {
+        let (framing, tag) = (&at.rest[..newlines], at.skip(newlines));
+        let (token, after) = match self.token(grammar, tools, tag, newlines > 0) {
+            Ok(found) => found,
+            Err(Miss::Short) if at.stop.is_none() => return None,
+            Err(Miss::Short) if self.expects_tag() && !tag.rest.is_empty() => {
+                (Token::Torn, tag.skip(tag.rest.len()))
+            }
+            Err(_) => {
+                let len = at.rest.len().min(newlines + 1);
+                self.text(grammar, &at.rest[..len]);
+                return Some(at.skip(len));
+            }
+        };
+        match (token, self.state.thought_calls) {
+            (Token::Call(_), ThoughtCalls::NoneYet) if self.state.thinking => {
+                self.state.thought_calls = ThoughtCalls::Undecided(Lookahead::default());
+                return Some(at);
+            }
+            (Token::GroupMention, _) => {
+                self.text(grammar, &at.rest[..at.rest.len() - after.rest.len()]);
+            }
+            _ => {}
+        }
+        self.apply(grammar, tools, token, framing);
+        Some(after)
+    }
+
+    /// Whether only the tags of a call have come since that call began.
+    fn expects_tag(&self) -> bool {
+        let State { place, group, before_prose, .. } = self.state;
+        place != Place::Value && group == Group::Open && before_prose
+    }
+
+    fn token<'a>(
+        &self,
+        grammar: &Grammar,
+        tools: &Tools,
+        at: Cursor<'a>,
+        starts_line: bool,
+    ) -> Match<(Token<'a>, Cursor<'a>)> {
+        match self.state.place {
+            Place::Value => {
+                let is_sibling = |key: &str| {
+                    let parameters = tools.parameters(self.state.tool);
+                    key != self.arguments.key() && parameters.is_some_and(|p| p.declares(key))
+                };
+                let starts_line = starts_line || self.arguments.value_is_empty();
+                Ok((Token::ValueClose, grammar.value_end(at, starts_line, is_sibling)?))
+            }
+            Place::Call => (grammar.key(at).map(|(key, after)| (Token::Key(key), after)))
+                .or_try(|| Ok((Token::CallClose, at.tag(&grammar.call_close)?)))
+                .or_try(|| Ok((Token::Stray, grammar.stray(at)?)))
+                .or_try(|| self.prose_token(grammar, tools, at, starts_line)),
+            Place::Prose | Place::CutOff => self.prose_token(grammar, tools, at, starts_line),
+        }
+    }
+
+    fn prose_token<'a>(
+        &self,
+        grammar: &Grammar,
+        tools: &Tools,
+        at: Cursor<'a>,
+        starts_line: bool,
+    ) -> Match<(Token<'a>, Cursor<'a>)> {
+        let State { thinking, thought_calls, fences, .. } = &self.state;
+        let lax = grammar.is_lax();
+        // Unframed content may end in a backtick, with a real call straight after it.
+        let in_span = grammar.is_framed() && !starts_line && fences.opens_span();
+        let quoted = in_span || fences.in_fence();
+        let calls = !thinking || lax && !matches!(thought_calls, ThoughtCalls::Text);
+        require(calls && !quoted)
+            .and_then(|()| self.call_token(grammar, tools, at))
+            .or_try(|| {
+                require(*thinking || lax && !quoted)?;
+                Ok((Token::ThinkClose, at.tag(&grammar.think_close)?))
+            })
+            .or_try(|| {
+                let Message { reasoning, content, .. } = &self.message;
+                let first = content.is_empty() && !self.message.has_calls();
+                let token = match thinking {
+                    _ if first && reasoning.is_empty() => Token::ThinkOpen,
+                    true if lax && !quoted => Token::Stray,
+                    _ => return Err(Miss::No),
+                };
+                Ok((token, at.tag(&grammar.think_open)?))
+            })
+    }
+
+    fn call_token<'a>(
+        &self,
+        grammar: &Grammar,
+        tools: &Tools,
+        at: Cursor<'a>,
+    ) -> Match<(Token<'a>, Cursor<'a>)> {
+        let State { group, before_prose, .. } = self.state;
+        let after_call = before_prose && self.message.has_calls();
+        let bare = match group {
+            Group::Open if after_call || !grammar.is_lax() => Bare::Always,
+            Group::Closed if !grammar.is_lax() => Bare::Never,
+            _ => Bare::Declared,
+        };
+        let opener = grammar.opener(at, tools, bare);
+        (opener.map(|(opener, after)| (Token::Call(opener), after)))
+            .or_try(|| {
+                require(group == Group::Open || after_call)?;
+                Ok((Token::GroupClose, at.tag(&grammar.group_close)?))
+            })
+            .or_try(|| {
+                require(after_call)?;
+                Ok((Token::Stray, at.tag(&grammar.call_close)?))
+            })
+            .or_try(|| {
+                require(bare == Bare::Never)?;
+                Ok((Token::GroupMention, at.tag(&grammar.group_open)?))
+            })
+    }
+
+    /// `framing` is the newlines before the token.
+    fn apply(&mut self, grammar: &Grammar, tools: &Tools, token: Token<'_>, framing: &str) {
+        let framed = usize::from(grammar.is_framed());
+        match token {
+            Token::ThinkOpen => self.begin_section(grammar, true, framed),
+            Token::ThinkClose if self.state.thinking => {
+                self.text(grammar, framing.get(1..).unwrap_or_default());
+                self.close_call();
+                self.begin_section(grammar, false, 2 * framed);
+            }
+            Token::ThinkClose if self.message.content.is_empty() && !self.message.has_calls() => {
+                self.begin_section(grammar, false, 2 * framed);
+            }
+            Token::ThinkClose | Token::Stray => self.text(grammar, framing),
+            Token::GroupMention => self.state.group = Group::Mentioned,
+            Token::GroupClose => {
+                self.close_call();
+                self.enter(Place::Prose, Group::Closed);
+            }
+            Token::Call(Opener { name, cut_off }) => {
+                self.close_call();
+                self.message.open_call(self.reply_id, name, !cut_off);
+                self.arguments.open();
+                self.state.tool = tools.find(name);
+                self.enter(if cut_off { Place::CutOff } else { Place::Call }, Group::Open);
+            }
+            Token::CallClose => {
+                self.close_call();
+                self.enter(Place::Prose, Group::Open);
+            }
+            Token::Key(key) => {
+                let types =
+                    tools.parameters(self.state.tool).map_or(Types::STRING, |p| p.types(key));
+                self.arguments.open_value(key, types, &mut self.message.call_text);
+                self.enter(Place::Value, Group::Open);
+                self.state.framing_ahead = framed;
+            }
+            Token::ValueClose => {
+                self.arguments.close_value(&mut self.message.call_text);
+                self.state.place = Place::Call;
+            }
+            Token::Torn if self.state.place == Place::Call => self.state.place = Place::CutOff,
+            Token::Torn => {}
+        }
+    }
+
+    /// Begins the reasoning or the content.
+    fn begin_section(&mut self, grammar: &Grammar, thinking: bool, framing_ahead: usize) {
+        let before_prose = grammar.is_framed() && !thinking;
+        self.state = State { thinking, framing_ahead, before_prose, ..State::default() };
+        self.blank.clear();
+    }
+
+    /// Moves past a tag of a call. The whitespace before it was layout.
+    fn enter(&mut self, place: Place, group: Group) {
+        let fences = Fences::default();
+        self.state = State { place, group, fences, before_prose: true, ..self.state };
+        self.blank.clear();
+    }
+
+    fn close_call(&mut self) {
+        if self.state.place == Place::Call {
+            self.arguments.close(&mut self.message.call_text);
+            self.message.close_call();
+            self.state.place = Place::Prose;
+        }
+    }
+
+    #[inline]
+    fn text(&mut self, grammar: &Grammar, text: &str) {
+        if text.is_empty() {
+            return;
+        }
+        if self.state.place == Place::Value {
+            return self.arguments.push(text, &mut self.message.call_text);
+        }
+        self.state.fences.read(text);
+        if self.state.before_prose {
+            return self.first_prose(grammar, text);
+        }
+        self.prose().push_str(text);
+    }
+
+    fn first_prose(&mut self, grammar: &Grammar, text: &str) {
+        self.blank.push_str(text);
+        if text.trim_ascii_start().is_empty() {
+            return;
+        }
+        let mut held = std::mem::take(&mut self.blank);
+        // After a call, newlines stay only to part this prose from earlier prose.
+        let framing = grammar.is_framed() && self.message.has_calls() && self.prose().is_empty();
+        self.prose().push_str(if framing { held.trim_start_matches('\n') } else { &held });
+        held.clear();
+        self.blank = held;
+        self.state.before_prose = false;
+    }
+
+    #[inline]
+    fn prose(&mut self) -> &mut String {
+        if self.state.thinking { &mut self.message.reasoning } else { &mut self.message.content }
+    }
+}
