@@ -3,9 +3,12 @@
 //! It depends on no other crate of the workspace, so each of them can use it. Its functions panic
 //! on broken test data.
 
+#[cfg(feature = "peer")]
+pub mod bench;
 mod body;
 pub mod cases;
 pub mod conversations;
+pub mod folders;
 pub mod json;
 #[cfg(feature = "peer")]
 pub mod peer;

@@ -22,6 +22,8 @@ static THREAD_CLOCK_IS_FINE: LazyLock<bool> =
 pub type Contender<'a> = Box<dyn FnMut() -> f64 + 'a>;
 
 /// Calls `call` on each of `inputs`, and returns the mean nanoseconds a call.
+// Never inlined, so that a profiler can collect this function alone.
+#[inline(never)]
 pub fn pass<I: ExactSizeIterator>(inputs: I, mut call: impl FnMut(I::Item)) -> f64 {
     let count = inputs.len();
     let (thread, wall) = (ThreadTime::now(), Instant::now());

@@ -3,6 +3,7 @@
 //! This is its best case. The template is compiled once, debug information is off, and a body is
 //! parsed straight into minijinja's own values.
 
+mod request;
 mod tojson;
 
 use std::fmt::Display;
@@ -19,7 +20,11 @@ pub const CLOCK: DateTime = date(2026, 3, 5).at(14, 7, 9, 0);
 
 /// A template in minijinja, with pycompat and the helpers of transformers.
 #[derive(Debug)]
-pub struct Peer(Environment<'static>);
+pub struct Peer {
+    env: Environment<'static>,
+    /// transformers copies reasoning to `thinking`. The peer pays for that only where it is read.
+    reads_thinking: bool,
+}
 
 impl Peer {
     /// Compiles `source`.
@@ -37,78 +42,53 @@ impl Peer {
             jiff::fmt::strtime::format(format, CLOCK).map_err(invalid)
         });
         env.add_template_owned(NAME, without_generation_tags(source))?;
-        Ok(Self(env))
+        let reads_thinking =
+            [".thinking", "'thinking'", "\"thinking\""].iter().any(|read| source.contains(read));
+        Ok(Self { env, reads_thinking })
     }
 
-    /// Renders the result of [`parse`] or [`parse_verbatim`].
+    /// Sets a variable for requests that do not set it.
+    #[must_use]
+    pub fn variable(mut self, name: &'static str, value: impl Into<Value>) -> Self {
+        self.env.add_global(name, value);
+        self
+    }
+
+    /// The template's variables for an OpenAI request, with the `arguments` of tool calls decoded.
+    ///
+    /// # Errors
+    /// If `body` or an `arguments` string is not JSON.
+    pub fn parse(&self, body: &[u8]) -> Result<Value, Error> {
+        request::variables(body, |messages| self.aliased(request::decode_arguments(&messages)?))
+    }
+
+    /// As [`parse`](Self::parse), with `arguments` left as they are.
+    ///
+    /// # Errors
+    /// If `body` is not JSON.
+    pub fn parse_verbatim(&self, body: &[u8]) -> Result<Value, Error> {
+        request::variables(body, |messages| self.aliased(messages))
+    }
+
+    fn aliased(&self, messages: Value) -> Result<Value, Error> {
+        if self.reads_thinking { request::alias_reasoning(&messages) } else { Ok(messages) }
+    }
+
+    /// Renders the result of [`parse`](Self::parse) or [`parse_verbatim`](Self::parse_verbatim).
     ///
     /// # Errors
     /// If the template fails or raises.
     pub fn render(&self, request: &Value) -> Result<String, Error> {
-        self.0.get_template(NAME)?.render(request.clone())
+        self.env.get_template(NAME)?.render(request.clone())
     }
 
     /// Parses and renders an OpenAI request.
     ///
     /// # Errors
-    /// As for [`parse`] and [`render`](Self::render).
+    /// As for [`parse`](Self::parse) and [`render`](Self::render).
     pub fn render_json(&self, body: &[u8]) -> Result<String, Error> {
-        self.render(&parse(body)?)
+        self.render(&self.parse(body)?)
     }
-}
-
-/// The template's variables for an OpenAI request, with the `arguments` of tool calls decoded.
-///
-/// # Errors
-/// If `body` or an `arguments` string is not JSON.
-pub fn parse(body: &[u8]) -> Result<Value, Error> {
-    variables(body, |messages| decode_at(&messages, &["tool_calls", "function", "arguments"]))
-}
-
-/// The template's variables for a request, with its messages unchanged.
-///
-/// # Errors
-/// If `body` is not JSON.
-pub fn parse_verbatim(body: &[u8]) -> Result<Value, Error> {
-    variables(body, Ok)
-}
-
-fn variables(body: &[u8], repair: fn(Value) -> Result<Value, Error>) -> Result<Value, Error> {
-    let body: Value = serde_json::from_slice(body).map_err(invalid)?;
-    let field = |key: &str, default: Value| {
-        let given = body.get_attr(key).ok().filter(|value| !value.is_undefined());
-        (Value::from(key), given.unwrap_or(default))
-    };
-    let standard = [
-        ("messages".into(), repair(body.get_attr("messages")?)?),
-        field("tools", ().into()),
-        field("documents", ().into()),
-        field("add_generation_prompt", true.into()),
-    ];
-    Ok(Value::from_pairs(pairs(&body.get_attr("chat_template_kwargs")?).chain(standard)))
-}
-
-fn pairs(map: &Value) -> impl Iterator<Item = (Value, Value)> + use<> {
-    map.as_object().and_then(|map| map.try_iter_pairs()).into_iter().flatten()
-}
-
-/// Decodes the JSON strings at `path`, looking through lists. It shares all that is off the path.
-fn decode_at(value: &Value, path: &[&str]) -> Result<Value, Error> {
-    let Some((step, rest)) = path.split_first() else {
-        return value
-            .as_str()
-            .map_or_else(|| Ok(value.clone()), |text| serde_json::from_str(text).map_err(invalid));
-    };
-    if value.kind() == minijinja::value::ValueKind::Seq {
-        let items: Result<Vec<_>, _> =
-            value.try_iter()?.map(|item| decode_at(&item, path)).collect();
-        return items.map(Value::from);
-    }
-    let child = value.get_attr(step).unwrap_or_default();
-    if child.is_undefined() {
-        return Ok(value.clone());
-    }
-    Ok(Value::from_pairs(pairs(value).chain([(Value::from(*step), decode_at(&child, rest)?)])))
 }
 
 /// minijinja has no `{% generation %}`, which only marks text for training.
@@ -134,9 +114,11 @@ mod tests {
 
     #[test]
     fn renders_as_transformers_does() {
-        let body = r#"{"messages": [{"tool_calls": [{"function": {"arguments": "{\"z\":[1,2],\"a\":\"<é>\"}"}}]}],
+        let body = r#"{"messages": [{"reasoning_content": "Hm.",
+            "tool_calls": [{"function": {"arguments": "{\"z\":[1,2],\"a\":\"<é>\"}"}}]}],
             "chat_template_kwargs": {"bos_token": "<s>"}}"#;
         let cases = [
+            ("{{ messages[0].thinking }}", "Hm."),
             ("{{ value | tojson }}", r#"{"z": [1, 2], "a": "<é>"}"#),
             (
                 "{{ value | tojson(sort_keys=true, separators=(',', ':')) }}",
