@@ -76,6 +76,8 @@ pub struct Info {
     pub literals: Cow<'static, str>,
     /// For requests without tools, and with them.
     pub variants: [Variant; 2],
+    /// The names of the special tokens that the model's config supplies, such as `bos_token`.
+    pub special_tokens: Cow<'static, [Cow<'static, str>]>,
     /// What a new message may change.
     pub verdict: Verdict,
     /// How many sites a conversation keeps a record of.

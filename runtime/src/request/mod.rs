@@ -5,8 +5,8 @@ pub(crate) mod json;
 mod shape;
 mod sink;
 
-pub use shape::Profile;
 pub(crate) use shape::Shaped;
+pub use shape::{Profile, Repair, RepairKind};
 pub(crate) use sink::Source;
 
 use crate::value::{Heap, Space, Value};
@@ -44,8 +44,7 @@ impl Request {
 
     /// Bytes allocated.
     pub(crate) fn capacity(&self) -> usize {
-        let values = self.messages.capacity() + self.shaped.history.capacity();
-        let heaps = self.head.capacity() + self.sent.capacity() + self.shaped.heap.capacity();
-        heaps + values * size_of::<Value>()
+        let heaps = self.head.capacity() + self.sent.capacity() + self.shaped.capacity();
+        heaps + self.messages.capacity() * size_of::<Value>()
     }
 }

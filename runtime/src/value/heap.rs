@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::{Author, Flag, Kind, Space, Value, WORD_TEXT, Word};
 
 /// Dicts with more pairs than this get an index, so that lookups are not linear.
-const MAX_UNINDEXED: usize = 24;
+pub(crate) const MAX_UNINDEXED: usize = 24;
 
 /// A range of text that the template did not write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,7 +10,7 @@ mod word;
 use std::num::NonZeroU64;
 use std::ops::Range;
 
-pub(crate) use heap::{Heap, HeapMark, Mark, Workspace, key_order, marks_in};
+pub(crate) use heap::{Heap, HeapMark, MAX_UNINDEXED, Mark, Workspace, key_order, marks_in};
 pub use types::Types;
 pub(crate) use word::WORD_TEXT;
 pub use word::Word;

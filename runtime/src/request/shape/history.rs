@@ -1,0 +1,187 @@
+//! Walks the messages: which role each gets, which are joined, and where to resume.
+
+use std::ops::Range;
+
+use super::profile::{Place, Quirk, Speaker};
+use super::{Shaper, field, pairs};
+use crate::error::{Error, Result};
+use crate::options::Mode;
+use crate::value::{HeapMark, Kind, Value, Word};
+
+/// A run of sent messages that became one item of the history, and how full everything was
+/// after it. The messages between two edits are in the history as they were sent.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Edit {
+    start: usize,
+    end: usize,
+    history: usize,
+    repairs: usize,
+    heap: HeapMark,
+}
+
+#[inline]
+pub(super) fn is_instruction(role: Option<Word>) -> bool {
+    matches!(role, Some(Word::System | Word::Developer))
+}
+
+impl Shaper<'_> {
+    /// Shapes the messages from `changed` on. Returns how much of the history it left alone.
+    pub(super) fn shape_history(&mut self, changed: usize) -> Result<usize> {
+        let mut index = self.rewind(changed);
+        let untouched = self.out.history.len();
+        if self.messages.is_empty() {
+            return Err(Error::request("expected at least one message").in_field("messages"));
+        }
+        while index < self.messages.len() {
+            index = self.take_plain(index);
+            if index < self.messages.len() {
+                index = self.take_run(index)?;
+            }
+        }
+        if self.out.continuation.is_some() {
+            self.tag_final_message()?;
+        }
+        Ok(untouched)
+    }
+
+    #[inline]
+    pub(super) fn edit(&self, run: Range<usize>) -> Edit {
+        Edit {
+            start: run.start,
+            end: run.end,
+            history: self.out.history.len(),
+            repairs: self.out.repairs.len(),
+            heap: self.out.heap.mark(),
+        }
+    }
+
+    #[inline]
+    fn last_edit(&self) -> Edit {
+        *self.out.edits.last().unwrap_or(&self.out.base)
+    }
+
+    /// Undoes all that depends on the messages from `changed` on. Returns where to resume.
+    #[inline]
+    fn rewind(&mut self, changed: usize) -> usize {
+        let last = self.last_edit();
+        let shaped = last.end + (self.out.history.len() - last.history);
+        let common = shaped.min(self.messages.len());
+        // Both the message that was final and the one that now is change their tags.
+        let tagged = usize::from(self.out.continuation.is_some());
+        let mut resume = changed.min(common.saturating_sub(tagged));
+        if resume <= self.out.leading && self.options.mode != Mode::Verbatim {
+            let rest = resume..self.messages.len();
+            self.out.leading =
+                resume + rest.take_while(|&at| is_instruction(self.role(at))).count();
+        }
+        while resume > 0 && self.joins_previous(resume) {
+            resume -= 1;
+        }
+        while let Some(edit) = self.out.edits.pop_if(|edit| edit.end > resume) {
+            resume = resume.min(edit.start);
+        }
+        let last = self.last_edit();
+        self.out.history.truncate(last.history + (resume - last.end));
+        self.out.repairs.truncate(last.repairs);
+        self.out.heap.truncate(last.heap);
+        resume
+    }
+
+    /// Takes the commonest messages, user and assistant turns with only a string, as they are.
+    /// Returns the index of the first other message.
+    #[inline]
+    fn take_plain(&mut self, start: usize) -> usize {
+        let takes = |speaker| !self.profile.has(Quirk::NoStrings(speaker));
+        if !takes(Speaker::User) || !takes(Speaker::Assistant) {
+            return start;
+        }
+        let is_plain = |role: &[Value; 2], content: &[Value; 2]| {
+            role[0].is_word(Word::Role)
+                & (role[1].is_word(Word::User) | role[1].is_word(Word::Assistant))
+                & content[0].is_word(Word::Content)
+                & content[1].is(Kind::Str)
+        };
+        let plain = self.messages[start..].iter().take_while(|&&message| {
+            matches!(pairs(self.sent, message), [a, b] if is_plain(a, b) || is_plain(b, a))
+        });
+        let mut end = start + plain.count();
+        if end > start && self.joins_previous(end) {
+            end -= 1;
+        }
+        self.out.history.extend_from_slice(&self.messages[start..end]);
+        end
+    }
+
+    /// Shapes the message at `start` with those that join it. Returns the index after them.
+    fn take_run(&mut self, start: usize) -> Result<usize> {
+        let mut end = start + 1;
+        while self.joins_previous(end) {
+            end += 1;
+        }
+        let repairs = self.out.repairs.len();
+        let message = if end - start == 1 {
+            self.shape_message(start).map_err(|error| error.in_message(start))?
+        } else {
+            self.join_messages(start..end)?
+        };
+        self.out.history.push(message);
+        if message != self.messages[start] || self.out.repairs.len() > repairs {
+            self.out.edits.push(self.edit(start..end));
+        }
+        Ok(end)
+    }
+
+    /// The role that the client gave a message, if it is a well-known one.
+    #[inline]
+    pub(super) fn role(&self, index: usize) -> Option<Word> {
+        self.known_role(field(self.sent, self.messages[index], Word::Role)?)
+    }
+
+    #[inline]
+    pub(super) fn known_role(&self, role: Value) -> Option<Word> {
+        let common = [Word::User, Word::Assistant, Word::Tool, Word::System];
+        (common.into_iter().find(|&word| role.is_word(word)))
+            .or_else(|| role.is(Kind::Str).then(|| Word::find(self.sent.text_of(role)))?)
+    }
+
+    /// The role that the template gets for a message that was sent as `role`.
+    #[inline]
+    pub(super) fn shown_role(&self, index: usize, role: Option<Word>) -> Option<Word> {
+        if !is_instruction(role) {
+            return if role == Some(Word::Function) { Some(Word::Tool) } else { role };
+        }
+        let place = match index {
+            0 => Place::First,
+            _ if index < self.out.leading => Place::Leading,
+            _ => Place::Later,
+        };
+        // A leading message that cannot stand alone joins the first, and so shares its fate.
+        let fate = if place == Place::Later { place } else { Place::First };
+        if role == Some(Word::Developer) && !self.profile.has(Quirk::NoDeveloper(place)) {
+            role
+        } else if self.profile.has(Quirk::NoSystem(fate)) {
+            Some(Word::User)
+        } else {
+            Some(Word::System)
+        }
+    }
+
+    /// Whether there is a message at `index`, which is above 0, and it joins the one before it.
+    #[inline]
+    fn joins_previous(&self, index: usize) -> bool {
+        let opening = index <= self.out.leading;
+        (opening || self.profile.has(Quirk::Alternates))
+            && index < self.messages.len()
+            && self.options.mode != Mode::Verbatim
+            && self.roles_join(index, opening)
+    }
+
+    fn roles_join(&self, index: usize, opening: bool) -> bool {
+        let (before, role) = (self.role(index - 1), self.role(index));
+        match (self.shown_role(index - 1, before), self.shown_role(index, role)) {
+            (Some(Word::User), Some(Word::User)) => is_instruction(before) || is_instruction(role),
+            (_, Some(Word::System)) => opening && self.profile.has(Quirk::NoSystem(Place::Leading)),
+            _ => false,
+        }
+    }
+}

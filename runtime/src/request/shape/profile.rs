@@ -1,0 +1,115 @@
+//! What a template refuses, drops or garbles.
+
+use crate::value::Word;
+
+/// What a template accepts, as [`Profile::probe`] found it. The default accepts everything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Profile(u64);
+
+impl Profile {
+    /// The profile that gave these [bits](Self::to_bits).
+    pub const fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
+
+    /// The profile as a number that generated code can hold.
+    pub const fn to_bits(self) -> u64 {
+        self.0
+    }
+
+    #[inline]
+    pub(super) const fn has(self, quirk: Quirk) -> bool {
+        self.0 & quirk.bit() != 0
+    }
+
+    pub(super) fn set(&mut self, quirk: Quirk, on: bool) {
+        self.0 |= quirk.bit() * u64::from(on);
+    }
+}
+
+/// Where a system or developer message stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    First,
+    /// After the first message, with only system and developer messages before it.
+    Leading,
+    Later,
+}
+
+/// The roles whose content a template may treat differently.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Speaker {
+    System,
+    User,
+    Assistant,
+    Tool,
+}
+
+impl Speaker {
+    #[inline]
+    pub(super) fn of(role: Option<Word>) -> Self {
+        match role {
+            Some(Word::System | Word::Developer) => Self::System,
+            Some(Word::Assistant) => Self::Assistant,
+            Some(Word::Tool) => Self::Tool,
+            _ => Self::User,
+        }
+    }
+}
+
+/// One thing that a template cannot take.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Quirk {
+    /// It refuses two user turns in a row.
+    Alternates,
+    /// It takes a call's arguments only as JSON text.
+    TextArguments,
+    /// It refuses ids of more than nine characters.
+    NoLongIds,
+    /// It refuses ids of fewer than nine characters.
+    NoShortIds,
+    /// It refuses ids with anything but letters and digits.
+    NoPunctuatedIds,
+    /// It reads the `name` of a tool result.
+    NamesResults,
+    NoTools,
+    NoCalls,
+    /// It shows only the first call of a message.
+    NoSecondCall,
+    NoResults,
+    NoSystem(Place),
+    NoDeveloper(Place),
+    NoStrings(Speaker),
+    NoTextParts(Speaker),
+    /// It shows no part but text for this speaker.
+    NoMedia(Speaker),
+    /// An index into [`EFFORTS`](super::effort::EFFORTS).
+    NoEffort(usize),
+    /// An index into [`MEDIA`](super::content::MEDIA).
+    NoMedium(usize),
+}
+
+impl Quirk {
+    #[inline]
+    const fn bit(self) -> u64 {
+        1 << match self {
+            Self::Alternates => 0,
+            Self::TextArguments => 1,
+            Self::NoLongIds => 2,
+            Self::NoShortIds => 3,
+            Self::NoPunctuatedIds => 4,
+            Self::NamesResults => 5,
+            Self::NoTools => 6,
+            Self::NoCalls => 7,
+            Self::NoSecondCall => 8,
+            Self::NoResults => 9,
+            Self::NoSystem(place) => 16 + place as usize,
+            Self::NoDeveloper(place) => 20 + place as usize,
+            Self::NoStrings(speaker) => 24 + speaker as usize,
+            Self::NoTextParts(speaker) => 28 + speaker as usize,
+            Self::NoMedia(speaker) => 32 + speaker as usize,
+            Self::NoEffort(index) => 36 + index,
+            Self::NoMedium(index) => 48 + index,
+        }
+    }
+}
