@@ -9,10 +9,18 @@ mod search;
 pub(crate) mod sequence;
 mod signature;
 mod table;
+mod unicode;
 
+pub mod clock;
 pub mod compare;
+pub mod convert;
+pub mod format;
+pub mod json;
+pub mod markup;
 pub mod print;
+pub mod round;
 pub mod support;
+pub mod text;
 
 pub use op::{Effect, Op, Returns, Role};
 pub use signature::Signature;

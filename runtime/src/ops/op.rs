@@ -1,6 +1,6 @@
 //! One row of the table of operations, and how a Rust function becomes one.
 
-use super::Signature;
+use super::{Signature, markup};
 use crate::context::Context;
 use crate::error::Result;
 use crate::value::{Types, Value};
@@ -60,6 +60,9 @@ pub struct Op {
     pub sure: Types,
     /// What else it depends on or changes.
     pub effect: Effect,
+    /// It writes its result, which is markup if its subject is. A caller that captures the
+    /// result passes it through [`markup::like`].
+    pub keeps_markup: bool,
     /// Its function, from the `ops` module.
     pub path: &'static str,
     /// What that function returns.
@@ -76,11 +79,22 @@ impl Op {
     pub fn value(&self, arguments: &[Value], cx: &mut Context<'_>) -> Result<Value> {
         let start = cx.position();
         let value = (self.call)(arguments, cx)?;
-        if self.returns == Returns::Writes { cx.capture(start) } else { Ok(value) }
+        if self.returns != Returns::Writes {
+            return Ok(value);
+        }
+        let text = cx.capture(start)?;
+        Ok(match arguments {
+            [subject, ..] if self.keeps_markup => markup::like(*subject, text),
+            _ => text,
+        })
     }
 
     pub(super) const fn sure(self, sure: Types) -> Self {
         Self { sure, ..self }
+    }
+
+    pub(super) const fn keeps_markup(self) -> Self {
+        Self { keeps_markup: true, ..self }
     }
 
     pub(super) const fn effect(self, effect: Effect) -> Self {
@@ -117,6 +131,7 @@ macro_rules! op {
                 Types::NEVER
             },
             effect: $crate::ops::Effect::Pure,
+            keeps_markup: false,
             path: concat!(stringify!($module), "::", stringify!($function)),
             returns,
             takes_slice,

@@ -2,7 +2,18 @@
 
 use super::{Op, Role};
 
-const MODULES: &[&[Op]] = &[super::compare::OPS, super::print::OPS, super::support::OPS];
+const MODULES: &[&[Op]] = &[
+    super::compare::OPS,
+    super::print::OPS,
+    super::support::OPS,
+    super::clock::OPS,
+    super::convert::OPS,
+    super::format::OPS,
+    super::json::OPS,
+    super::markup::OPS,
+    super::round::OPS,
+    super::text::OPS,
+];
 
 /// Every operation.
 pub fn all() -> impl Iterator<Item = &'static Op> {
