@@ -232,7 +232,7 @@ impl<'j> Reader<'j> {
         limits: &Limits,
     ) -> Result<()> {
         let start = self.position();
-        if let Some(len) = sink.recall(part, self.input.json, start) {
+        if let Some(len) = sink.recall(part, &self.input.json[start..]) {
             self.seek(start + len);
             return Ok(());
         }

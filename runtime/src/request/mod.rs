@@ -2,12 +2,15 @@
 
 mod builder;
 pub(crate) mod json;
+mod ledger;
 mod shape;
 mod sink;
+mod transcript;
 
 pub(crate) use shape::Shaped;
 pub use shape::{Profile, Repair, RepairKind};
 pub(crate) use sink::Source;
+pub(crate) use transcript::{Change, Transcript};
 
 use crate::value::{Heap, Space, Value};
 

@@ -78,19 +78,18 @@ pub(crate) trait Sink {
     /// index of its first message.
     fn begin_messages(&mut self) -> usize;
 
-    /// If the JSON at `json[at..]` is known to spell the part as it is held, keeps that and
-    /// returns the length of its text.
+    /// If `json` is known to start with the part as it is held, keeps that and returns the length
+    /// of its spelling.
     #[inline]
-    fn recall(&mut self, _part: Part, _json: &[u8], _at: usize) -> Option<usize> {
+    fn recall(&mut self, _part: Part, _json: &[u8]) -> Option<usize> {
         None
     }
 
     /// The heap at whose end the part is to be built.
     fn heap(&mut self, part: Part) -> &mut Heap;
 
-    /// Takes the part that was just built. `text` is where the source spells it in JSON, if it
-    /// does.
-    fn accept(&mut self, part: Part, value: Value, text: Range<usize>);
+    /// Takes the part that was just built. `spelling` is its place in a JSON source, or empty.
+    fn accept(&mut self, part: Part, value: Value, spelling: Range<usize>);
 
     /// A builder for the part.
     #[inline]
