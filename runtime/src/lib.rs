@@ -19,6 +19,7 @@ pub use limits::Limits;
 pub use options::{Options, Variable};
 pub use pool::{PooledRenderer, RendererPool};
 pub use renderer::Renderer;
+pub use request::typed;
 pub use request::{Profile, Repair, RepairKind, Request};
 pub use template::{Info, Template, Variant, Verdict};
 pub use value::{Kind, Types, Value, Word};

@@ -6,6 +6,9 @@ use crate::context::{Context, Scratch};
 use crate::error::Result;
 use crate::options::Options;
 use crate::request::json::JsonRequest;
+#[cfg(feature = "serde")]
+use crate::request::serialize::SerdeRequest;
+use crate::request::typed::ChatRequest;
 use crate::request::{Request, Source};
 use crate::template::Template;
 
@@ -106,6 +109,47 @@ impl<T: Template> Renderer<T> {
     /// As `render`. The string then has the text that it had.
     pub fn render_into(&mut self, request: &Request, prompt: &mut String) -> Result<()> {
         self.write_into(prompt, |renderer| renderer.render(request))
+    }
+
+    /// Renders a request that a program built.
+    ///
+    /// # Errors
+    /// As [`render_json`](Self::render_json).
+    pub fn render_typed(&mut self, request: &ChatRequest<'_>) -> Result<&str> {
+        self.render_source(request)
+    }
+
+    /// [`parse`](Self::parse) for a request that a program built.
+    ///
+    /// # Errors
+    /// As `parse`.
+    pub fn parse_typed(&self, request: &ChatRequest<'_>) -> Result<Request> {
+        self.parse_source(request)
+    }
+
+    /// Renders any value that serializes as an OpenAI chat request, with no JSON text between.
+    /// The prompt is that of the text which `serde_json` would write.
+    ///
+    /// Templates print keys in the order in which they are serialized. A `serde_json::Value`
+    /// sorts its keys unless that crate's `preserve_order` feature is on, so without it the
+    /// prompt has tool schemas and arguments in another order than the client wrote them. A
+    /// `HashMap` has no fixed order at all, which defeats the KV cache. A `RawValue` keeps its
+    /// order either way.
+    ///
+    /// # Errors
+    /// As [`render_json`](Self::render_json), or if the value fails to serialize.
+    #[cfg(feature = "serde")]
+    pub fn render_serde(&mut self, request: &(impl serde::Serialize + ?Sized)) -> Result<&str> {
+        self.render_source(SerdeRequest(request))
+    }
+
+    /// [`parse`](Self::parse) for what [`render_serde`](Self::render_serde) takes.
+    ///
+    /// # Errors
+    /// As `parse`, or if the value fails to serialize.
+    #[cfg(feature = "serde")]
+    pub fn parse_serde(&self, request: &(impl serde::Serialize + ?Sized)) -> Result<Request> {
+        self.parse_source(SerdeRequest(request))
     }
 
     fn parse_source(&self, source: impl Source) -> Result<Request> {

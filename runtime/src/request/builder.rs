@@ -2,12 +2,12 @@
 
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::value::{Author, Flag, Heap, Kind, Value, Word};
+use crate::value::{Author, Flag, Heap, Kind, Value, Word, Workspace};
 
 /// Builds one value in a heap. Containers gather their items on a stack until they close.
-pub(super) struct Builder<'a> {
+pub(crate) struct Builder<'a> {
     pub(super) heap: &'a mut Heap,
-    pub(super) stack: &'a mut Vec<Value>,
+    pub(super) work: &'a mut Workspace,
     pub(super) author: Author,
     pub(super) limits: &'a Limits,
     /// How many containers are open, also around the value.
@@ -25,6 +25,20 @@ impl Builder<'_> {
     #[inline]
     pub(super) fn string(&mut self, text: &str, plain: bool) -> Value {
         self.heap.push_str(text).with_if(Flag::PLAIN, plain).by(self.author)
+    }
+
+    /// Counts a value with `bytes` of text against the size limit, as JSON would at the least.
+    #[inline]
+    pub(super) fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.work.bytes_read = self.work.bytes_read.saturating_add(bytes + 1);
+        check_size(self.work.bytes_read, self.limits)
+    }
+
+    /// A string from an input whose size has not been checked. `wordy` is as for [`holds_word`].
+    #[inline]
+    pub(super) fn text(&mut self, text: &str, wordy: bool) -> Result<Value> {
+        self.spend(text.len())?;
+        Ok(if wordy { self.key(text, false) } else { self.string(text, false) })
     }
 
     /// A key, or another string that is likely to be a word.
@@ -59,32 +73,51 @@ impl Builder<'_> {
     pub(super) fn open(&mut self) -> Result<usize> {
         self.depth += 1;
         check_depth(self.depth, self.limits)?;
-        Ok(self.stack.len())
+        Ok(self.work.stack.len())
+    }
+
+    /// Adds the result of `build` to the list that was opened at `start`.
+    #[inline]
+    pub(super) fn item(
+        &mut self,
+        start: usize,
+        build: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<()> {
+        let index = self.work.stack.len() - start;
+        let item = build(self).map_err(|error| error.in_item(index))?;
+        self.work.stack.push(item);
+        Ok(())
+    }
+
+    /// Adds `key` and the result of `build` to the open dict.
+    #[inline]
+    pub(super) fn member(
+        &mut self,
+        key: Value,
+        build: impl FnOnce(&mut Self) -> Result<Value>,
+    ) -> Result<()> {
+        let value = build(self).map_err(|error| error.in_field(self.heap.text_of(key)))?;
+        self.work.stack.extend([key, value]);
+        Ok(())
     }
 
     #[inline]
     pub(super) fn close_list(&mut self, start: usize) -> Value {
-        let list = self.heap.push_list(&self.stack[start..]);
+        let list = self.heap.push_list(&self.work.stack[start..]);
         self.close(start, list)
     }
 
     #[inline]
     pub(super) fn close_map(&mut self, start: usize) -> Value {
-        let map = self.heap.push_map(&mut self.stack[start..]);
+        let map = self.heap.push_map(&mut self.work.stack[start..]);
         self.close(start, map)
     }
 
     #[inline]
     fn close(&mut self, start: usize, container: Value) -> Value {
-        self.stack.truncate(start);
+        self.work.stack.truncate(start);
         self.depth -= 1;
         container.by(self.author)
-    }
-
-    /// Puts the path of `error` under `key`.
-    #[cold]
-    pub(super) fn under_key(&self, key: Value, error: Error) -> Error {
-        error.in_field(self.heap.text_of(key))
     }
 }
 

@@ -23,17 +23,19 @@ pub(crate) struct JsonMessages<'j>(pub(crate) &'j [u8]);
 impl Source for JsonRequest<'_> {
     #[inline]
     fn feed(self, sink: &mut impl Sink, work: &mut Workspace, limits: &Limits) -> Result<()> {
-        let Workspace { stack, tape } = work;
         check_size(self.0.len(), limits)?;
-        Reader::run(self.0, after_mark(self.0), tape, |reader| reader.request(sink, stack, limits))
+        let mut reader = Reader::new(self.0, after_mark(self.0), take(&mut work.tape));
+        let outcome = reader.request(sink, work, limits);
+        reader.finish(outcome, work)
     }
 }
 
 impl Source for JsonMessages<'_> {
     fn feed(self, sink: &mut impl Sink, work: &mut Workspace, limits: &Limits) -> Result<()> {
-        let Workspace { stack, tape } = work;
         check_size(self.0.len(), limits)?;
-        Reader::run(self.0, after_mark(self.0), tape, |reader| reader.messages(sink, stack, limits))
+        let mut reader = Reader::new(self.0, after_mark(self.0), take(&mut work.tape));
+        let outcome = reader.messages(sink, work, limits);
+        reader.finish(outcome, work)
     }
 }
 
@@ -45,18 +47,27 @@ pub(crate) fn read_object(
     limits: &Limits,
 ) -> Result<Value> {
     check_size(json.len(), limits)?;
-    let (mark, mut work) = (heap.mark(), take(&mut heap.work));
-    work.stack.clear();
-    let mut builder = Builder { heap, stack: &mut work.stack, author, limits, depth: 0 };
-    let object = Reader::run(json, 0, &mut work.tape, |reader| match reader.peek()? {
+    let (mark, mut work) = (heap.mark(), heap.work.take());
+    let mut reader = Reader::new(json, 0, take(&mut work.tape));
+    let mut builder = Builder { heap, work: &mut work, author, limits, depth: 0 };
+    let object = reader.peek().and_then(|peek| match peek {
         Peek::Object => reader.object(&mut builder),
         other => {
             let found = reader.describe(other)?;
             Err(Error::request(format_args!("expected a JSON object, found {found}")))
         }
     });
+    let object = reader.finish(object, &mut work);
     heap.work = work;
     object.inspect_err(|_| heap.truncate(mark))
+}
+
+/// Builds the value that `json` spells, within an input that is not JSON itself.
+pub(super) fn read_value(json: &str, builder: &mut Builder<'_>) -> Result<Value> {
+    builder.spend(json.len())?;
+    let mut reader = Reader::new(json.as_bytes(), 0, take(&mut builder.work.tape));
+    let value = reader.peek().and_then(|peek| reader.value(peek, builder));
+    reader.finish(value, builder.work)
 }
 
 /// Where the text starts. Editors on Windows put a byte order mark before it.
@@ -123,19 +134,12 @@ impl<'j> Reader<'j> {
         Self { input: Input { json, base }, jiter }
     }
 
-    /// Lets `read` take one value from `json[start..]`, and checks that nothing follows it.
+    /// Checks that nothing follows what was read, and gives the tape back.
     #[inline]
-    fn run<T>(
-        json: &'j [u8],
-        start: usize,
-        tape: &mut Vec<u8>,
-        read: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let mut reader = Self::new(json, start, take(tape));
-        let outcome = read(&mut reader)
-            .and_then(|value| reader.input.check(reader.jiter.finish()).map(|()| value));
-        *tape = reader.jiter.into_tape();
-        tape.clear();
+    fn finish<T>(mut self, read: Result<T>, work: &mut Workspace) -> Result<T> {
+        let outcome = read.and_then(|value| self.input.check(self.jiter.finish()).map(|()| value));
+        work.tape = self.jiter.into_tape();
+        work.tape.clear();
         outcome
     }
 
@@ -172,7 +176,7 @@ impl<'j> Reader<'j> {
     fn request(
         &mut self,
         sink: &mut impl Sink,
-        stack: &mut Vec<Value>,
+        work: &mut Workspace,
         limits: &Limits,
     ) -> Result<()> {
         let peek = self.peek()?;
@@ -185,13 +189,13 @@ impl<'j> Reader<'j> {
         while let Some(name) = key {
             match visible_field(name) {
                 Some(Word::Messages) => {
-                    self.messages(sink, stack, limits)?;
+                    self.messages(sink, work, limits)?;
                     has_messages = true;
                 }
                 Some(word) => {
                     let part = Part::Field(word);
                     let peek = self.peek().map_err(|error| part.locate(error))?;
-                    self.part(part, peek, sink, stack, limits)?;
+                    self.part(part, peek, sink, work, limits)?;
                 }
                 None => self.skip(1, limits).map_err(|error| self.under_key(before_key, error))?,
             }
@@ -204,7 +208,7 @@ impl<'j> Reader<'j> {
     fn messages(
         &mut self,
         sink: &mut impl Sink,
-        stack: &mut Vec<Value>,
+        work: &mut Workspace,
         limits: &Limits,
     ) -> Result<()> {
         let in_list = |error: Error| error.in_field("messages");
@@ -215,7 +219,7 @@ impl<'j> Reader<'j> {
         let mut index = sink.begin_messages();
         let mut next = self.jiter.known_array();
         while let Some(peek) = self.input.check(next).map_err(in_list)? {
-            self.part(Part::Message(index), peek, sink, stack, limits)?;
+            self.part(Part::Message(index), peek, sink, work, limits)?;
             index += 1;
             next = self.jiter.array_step();
         }
@@ -228,7 +232,7 @@ impl<'j> Reader<'j> {
         part: Part,
         peek: Peek,
         sink: &mut impl Sink,
-        stack: &mut Vec<Value>,
+        work: &mut Workspace,
         limits: &Limits,
     ) -> Result<()> {
         let start = self.position();
@@ -236,7 +240,7 @@ impl<'j> Reader<'j> {
             self.seek(start + len);
             return Ok(());
         }
-        let mut builder = sink.builder(part, stack, limits)?;
+        let mut builder = sink.builder(part, work, limits)?;
         let value = self.value(peek, &mut builder).map_err(|error| part.locate(error))?;
         sink.accept(part, value, start..self.position());
         Ok(())
@@ -273,9 +277,7 @@ impl<'j> Reader<'j> {
         let start = builder.open()?;
         let mut next = self.jiter.known_array();
         while let Some(peek) = self.input.check(next)? {
-            let index = builder.stack.len() - start;
-            let item = self.value(peek, builder).map_err(|error| error.in_item(index))?;
-            builder.stack.push(item);
+            builder.item(start, |builder| self.value(peek, builder))?;
             next = self.jiter.array_step();
         }
         Ok(builder.close_list(start))
@@ -286,8 +288,7 @@ impl<'j> Reader<'j> {
         let mut next = self.jiter.known_object();
         while let Some(name) = input.check(next)? {
             let key = builder.key(name, input.holds(name));
-            let value = self.member(key, builder).map_err(|error| builder.under_key(key, error))?;
-            builder.stack.extend([key, value]);
+            builder.member(key, |builder| self.member(key, builder))?;
             next = self.jiter.next_key();
         }
         Ok(builder.close_map(start))

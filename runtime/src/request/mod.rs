@@ -3,9 +3,12 @@
 mod builder;
 pub(crate) mod json;
 mod ledger;
+#[cfg(feature = "serde")]
+pub(crate) mod serialize;
 mod shape;
 mod sink;
 mod transcript;
+pub mod typed;
 
 pub(crate) use shape::Shaped;
 pub use shape::{Profile, Repair, RepairKind};

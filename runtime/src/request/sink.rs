@@ -96,7 +96,7 @@ pub(crate) trait Sink {
     fn builder<'a>(
         &'a mut self,
         part: Part,
-        stack: &'a mut Vec<Value>,
+        work: &'a mut Workspace,
         limits: &'a Limits,
     ) -> Result<Builder<'a>> {
         let (author, depth) = match part {
@@ -108,7 +108,21 @@ pub(crate) trait Sink {
             }
         };
         check_depth(depth, limits)?;
-        Ok(Builder { heap: self.heap(part), stack, author, limits, depth })
+        Ok(Builder { heap: self.heap(part), work, author, limits, depth })
+    }
+
+    /// Takes the part that `build` makes, from a source that is not JSON.
+    #[inline]
+    fn put(
+        &mut self,
+        part: Part,
+        work: &mut Workspace,
+        limits: &Limits,
+        build: impl FnOnce(&mut Builder<'_>) -> Result<Value>,
+    ) -> Result<()> {
+        let value = build(&mut self.builder(part, work, limits)?);
+        self.accept(part, value.map_err(|error| part.locate(error))?, 0..0);
+        Ok(())
     }
 }
 
@@ -144,8 +158,7 @@ impl Request {
     pub(crate) fn read(&mut self, source: impl Source, limits: &Limits) -> Result<()> {
         self.head.clear();
         self.head.work.stack.clear();
-        let mut work = std::mem::take(&mut self.sent.work);
-        work.stack.clear();
+        let mut work = self.sent.work.take();
         let outcome = source.feed(self, &mut work, limits);
         self.sent.work = work;
         self.close_fields();

@@ -159,8 +159,7 @@ impl Transcript {
     }
 
     fn read(&mut self, source: impl Source, first_index: usize, options: &Options) -> Result<()> {
-        let mut work = std::mem::take(&mut self.request.sent.work);
-        work.stack.clear();
+        let mut work = self.request.sent.work.take();
         let mut pass = Pass { transcript: self, first_index, listed: false };
         let outcome = source.feed(&mut pass, &mut work, &options.limits);
         self.request.sent.work = work;

@@ -52,6 +52,18 @@ pub(crate) struct Workspace {
     pub(crate) stack: Vec<Value>,
     /// Where the JSON parser decodes a string with escapes.
     pub(crate) tape: Vec<u8>,
+    /// The size so far of an input whose length is not known beforehand.
+    pub(crate) bytes_read: usize,
+}
+
+impl Workspace {
+    /// Takes the buffers out for one input.
+    #[inline]
+    pub(crate) fn take(&mut self) -> Self {
+        self.stack.clear();
+        self.bytes_read = 0;
+        std::mem::take(self)
+    }
 }
 
 /// Text and nodes that only grow or are cut back, so that values into them stay valid.
@@ -67,7 +79,7 @@ pub(crate) struct Heap {
 
 impl Heap {
     pub(crate) const fn new(space: Space) -> Self {
-        let work = Workspace { stack: Vec::new(), tape: Vec::new() };
+        let work = Workspace { stack: Vec::new(), tape: Vec::new(), bytes_read: 0 };
         Self { space, text: String::new(), nodes: Vec::new(), marks: Vec::new(), work }
     }
 
