@@ -9,7 +9,7 @@ mod search;
 pub(crate) mod sequence;
 mod signature;
 mod table;
-mod unicode;
+pub(crate) mod unicode;
 
 pub mod clock;
 pub mod compare;

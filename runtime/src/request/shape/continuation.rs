@@ -6,8 +6,9 @@ use memchr::memmem;
 use super::message::REASONING;
 use super::{Shaper, pairs};
 use crate::error::{Error, Result};
+use crate::ops::unicode::is_space;
 use crate::request::Request;
-use crate::value::{Author, Heap, Kind, Space, Value, Word};
+use crate::value::{Author, Heap, Kind, Value, Word};
 
 const TAG: &str = "CONTINUE_FINAL_MESSAGE_TAG ";
 
@@ -132,7 +133,6 @@ impl Request {
     }
 
     fn find_cut(&self, plan: &Continuation, rendered: &str) -> Result<usize> {
-        debug_assert_eq!(plan.tagged.space(), Space::SHAPED);
         let tagged = self.shaped.heap.text_of(plan.tagged);
         let text = tagged.strip_suffix(TAG).unwrap_or(tagged).trim_matches(is_space);
         // Both are near the end, so searching backwards does not walk the history.
@@ -147,9 +147,4 @@ impl Request {
         let (kept, rest) = rendered.split_at(cut);
         Ok(if rest.starts_with(TAG) { cut } else { kept.trim_end_matches(is_space).len() })
     }
-}
-
-/// Python's `str.isspace`.
-fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\x1c'..='\x1f')
 }

@@ -14,6 +14,8 @@ mod probe;
 mod profile;
 mod repair;
 mod results;
+#[cfg(test)]
+mod tests;
 mod variables;
 
 pub use profile::Profile;
