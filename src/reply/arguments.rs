@@ -201,6 +201,8 @@ fn escape(text: &str, out: &mut String) {
             b'\\' => out.push_str("\\\\"),
             b'\n' => out.push_str("\\n"),
             b'\r' => out.push_str("\\r"),
+            0x08 => out.push_str("\\b"),
+            0x0c => out.push_str("\\f"),
             b'\t' => out.push_str("\\t"),
             _ => _ = write!(out, "\\u{byte:04x}"),
         }

@@ -27,9 +27,8 @@ enum Line {
 pub(super) struct Fences {
     open: Option<Run>,
     line: Line,
-    /// The line has an odd number of backticks.
-    in_span: bool,
-    after_backtick: bool,
+    /// Counted within the line.
+    odd_backticks: bool,
 }
 
 impl Fences {
@@ -40,9 +39,6 @@ impl Fences {
                 self.step(byte);
             }
         }
-        if let Some(last) = text.bytes().last() {
-            self.after_backtick = last == b'`';
-        }
     }
 
     fn step(&mut self, byte: u8) {
@@ -50,7 +46,7 @@ impl Fences {
             *self = Self { open: self.after_line(), ..Self::default() };
             return;
         }
-        self.in_span ^= byte == b'`';
+        self.odd_backticks ^= byte == b'`';
         let blank = byte.is_ascii_whitespace();
         self.line = match self.line {
             Line::Indent if blank => Line::Indent,
@@ -82,10 +78,7 @@ impl Fences {
         self.after_line().is_some()
     }
 
-    /// Whether the last byte opened a code span.
-    pub fn opens_span(&self) -> bool {
-        self.after_backtick
-            && self.in_span
-            && matches!(self.line, Line::Text | Line::Run(Run { len: 1, .. }))
+    pub fn in_span(&self) -> bool {
+        self.odd_backticks && matches!(self.line, Line::Text | Line::Run(Run { len: 1, .. }))
     }
 }

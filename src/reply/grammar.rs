@@ -10,6 +10,8 @@ use super::tools::Tools;
 
 #[derive(Clone, Debug)]
 pub(super) struct Grammar {
+    /// A damaged call is believed only if it names one of these.
+    pub tools: Tools,
     dialect: Dialect,
     turn_start: String,
     /// The end-of-turn marker, and the newline that may follow it.
@@ -48,9 +50,10 @@ pub(super) enum Bare {
 }
 
 impl Grammar {
-    pub fn new(format: &Format) -> Self {
+    pub fn new(format: &Format, tools: Tools) -> Self {
         match format {
             Format::Qwen3Xml => Self {
+                tools,
                 dialect: Dialect::Qwen,
                 turn_start: "<|im_start|>".into(),
                 turn_end: "<|im_end|>\n".into(),
@@ -66,6 +69,7 @@ impl Grammar {
             Format::Hy3 { marker_suffix } => {
                 let tag = |name| Tag::exact(format!("<{name}{marker_suffix}>"));
                 Self {
+                    tools,
                     dialect: Dialect::Hy {
                         name_close: tag("tool_sep"),
                         key_close: tag("/arg_key"),
@@ -116,28 +120,23 @@ impl Grammar {
     }
 
     /// Matches the start of a call, up to the end of its name.
-    pub fn opener<'a>(
-        &self,
-        at: Cursor<'a>,
-        tools: &Tools,
-        bare: Bare,
-    ) -> Match<(Opener<'a>, Cursor<'a>)> {
+    pub fn opener<'a>(&self, at: Cursor<'a>, bare: Bare) -> Match<(Opener<'a>, Cursor<'a>)> {
         let grouped = at.tag(&self.group_open).and_then(|at| at.gap().tag(&self.call_open));
-        grouped.and_then(|at| self.name_or_cut(at, tools)).or_try(|| {
+        grouped.and_then(|at| self.name_or_cut(at)).or_try(|| {
             require(bare != Bare::Never)?;
             let at = at.tag(&self.call_open)?;
             if bare == Bare::Always {
-                return self.name_or_cut(at, tools);
+                return self.name_or_cut(at);
             }
-            let (name, after) = self.name(at, tools)?;
-            require(tools.find(name).is_some())?;
+            let (name, after) = self.name(at)?;
+            require(self.tools.find(name).is_some())?;
             self.call_goes_on(after)?;
             Ok((Opener { name, cut_off: false }, after))
         })
     }
 
-    fn name_or_cut<'a>(&self, at: Cursor<'a>, tools: &Tools) -> Match<(Opener<'a>, Cursor<'a>)> {
-        match self.name(at, tools) {
+    fn name_or_cut<'a>(&self, at: Cursor<'a>) -> Match<(Opener<'a>, Cursor<'a>)> {
+        match self.name(at) {
             Err(Miss::Short) if at.stop.is_some() => {
                 let name = at.rest.split('<').next().unwrap_or_default().trim_ascii();
                 // Several words are prose.
@@ -148,14 +147,14 @@ impl Grammar {
         }
     }
 
-    fn name<'a>(&self, at: Cursor<'a>, tools: &Tools) -> Match<(&'a str, Cursor<'a>)> {
+    fn name<'a>(&self, at: Cursor<'a>) -> Match<(&'a str, Cursor<'a>)> {
         let (name, end) = at.gap().label(Ok)?;
         require(!name.is_empty())?;
         let after = match &self.dialect {
             Dialect::Qwen if end.rest.starts_with('>') => end.skip(1),
             Dialect::Qwen => self.call_goes_on(end).map(|()| end)?,
             Dialect::Hy { name_close, .. } => end.gap().tag(name_close).or_try(|| {
-                require(tools.find(name).is_some())?;
+                require(self.tools.find(name).is_some())?;
                 self.stray(end.gap()).map(drop).or_try(|| self.call_goes_on(end))?;
                 Ok(end)
             })?,

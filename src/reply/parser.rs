@@ -17,7 +17,6 @@ use super::tools::Tools;
 #[derive(Clone, Debug)]
 pub struct Parser {
     grammar: Grammar,
-    tools: Tools,
     machine: Machine,
     /// Text whose meaning depends on what follows it.
     held: String,
@@ -27,15 +26,16 @@ pub struct Parser {
 impl Parser {
     /// A parser that is ready for a reply that starts outside reasoning.
     pub fn new(format: Format, tools: Tools) -> Self {
-        let (grammar, machine, held) = (Grammar::new(&format), Machine::default(), String::new());
-        let mut parser = Self { grammar, tools, machine, held, starts_in_reasoning: false };
+        let (grammar, machine, held) =
+            (Grammar::new(&format, tools), Machine::default(), String::new());
+        let mut parser = Self { grammar, machine, held, starts_in_reasoning: false };
         parser.start_in_reasoning(false);
         parser
     }
 
     /// Replaces the tools, for a request that declares others. Call it between replies.
     pub fn set_tools(&mut self, tools: Tools) {
-        self.tools = tools;
+        self.grammar.tools = tools;
     }
 
     /// Begins the reply to `prompt`. It starts in reasoning if the prompt's last turn leaves a
@@ -77,7 +77,7 @@ impl Parser {
         let mark = self.message().mark();
         if self.message().finish_reason().is_none() {
             self.read("", Some(stop));
-            self.machine.finish(&self.grammar, &self.tools, stop);
+            self.machine.finish(&self.grammar, stop);
         }
         self.message().since(mark)
     }
@@ -90,10 +90,10 @@ impl Parser {
 
     #[inline]
     fn read(&mut self, chunk: &str, stop: Option<Stop>) {
-        let Self { grammar, tools, machine, held, .. } = self;
+        let Self { grammar, machine, held, .. } = self;
         let mut read = |text: &str| {
             let rest = grammar.before_turn_end(text, stop.is_some());
-            rest.len() - machine.read(grammar, tools, Cursor { rest, stop }).rest.len()
+            rest.len() - machine.read(grammar, Cursor { rest, stop }).rest.len()
         };
         if held.is_empty() {
             let used = read(chunk);

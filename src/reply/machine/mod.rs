@@ -1,13 +1,16 @@
 //! The state machine that every format shares: it sorts text into reasoning, content and calls.
 
+mod token;
+
+use self::token::Token;
 use super::arguments::Arguments;
-use super::cursor::{Alternative, Cursor, Match, Miss, next_marker, require};
+use super::cursor::{Cursor, Miss, next_marker};
 use super::draft::{Lookahead, Verdict};
 use super::fence::Fences;
-use super::grammar::{Bare, Grammar, Opener};
+use super::grammar::{Grammar, Opener};
 use super::message::{Message, Stop};
 use super::schema::Types;
-use super::tools::{ToolId, Tools};
+use super::tools::ToolId;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Machine {
@@ -64,22 +67,6 @@ enum ThoughtCalls {
     Real,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Token<'a> {
-    ThinkOpen,
-    ThinkClose,
-    GroupMention,
-    GroupClose,
-    Call(Opener<'a>),
-    CallClose,
-    Key(&'a str),
-    ValueClose,
-    /// A tag that is out of place and carries no text.
-    Stray,
-    /// The start of a tag of a call, where the output ends.
-    Torn,
-}
-
 impl Machine {
     pub fn restart(&mut self, grammar: &Grammar, thinking: bool) {
         self.message.clear();
@@ -88,7 +75,7 @@ impl Machine {
 
     /// Reads as much as can be understood, and returns the rest, to be given again with more.
     #[inline]
-    pub fn read<'a>(&mut self, grammar: &Grammar, tools: &Tools, mut at: Cursor<'a>) -> Cursor<'a> {
+    pub fn read<'a>(&mut self, grammar: &Grammar, mut at: Cursor<'a>) -> Cursor<'a> {
         while !at.rest.is_empty() && self.settle_thought_calls(grammar, at) {
             if self.state.framing_ahead > 0 {
                 let newline = usize::from(at.rest.starts_with('\n'));
@@ -104,7 +91,7 @@ impl Machine {
             if at.rest.len() == newlines && at.stop.is_none() {
                 break;
             }
-            match self.marker(grammar, tools, at, newlines) {
+            match self.marker(grammar, at, newlines) {
                 Some(after) => at = after,
                 None => break,
             }
@@ -112,11 +99,12 @@ impl Machine {
         at
     }
 
-    pub fn finish(&mut self, grammar: &Grammar, tools: &Tools, stop: Stop) {
+    pub fn finish(&mut self, grammar: &Grammar, stop: Stop) {
         match self.state.place {
             Place::Value => self.arguments.abandon_value(&mut self.message.call_text),
             Place::Call if grammar.is_lax() && stop == Stop::EndOfTurn => {
-                let takes_none = tools.parameters(self.state.tool).is_some_and(|p| p.is_empty());
+                let takes_none =
+                    grammar.tools.parameters(self.state.tool).is_some_and(|p| p.is_empty());
                 if self.arguments.has_members() || takes_none {
                     self.close_call();
                 }
@@ -154,12 +142,11 @@ impl Machine {
     fn marker<'a>(
         &mut self,
         grammar: &Grammar,
-        tools: &Tools,
         at: Cursor<'a>,
         newlines: usize,
     ) -> Option<Cursor<'a>> {
         let (framing, tag) = (&at.rest[..newlines], at.skip(newlines));
-        let (token, after) = match self.token(grammar, tools, tag, newlines > 0) {
+        let (token, after) = match self.token(grammar, tag, newlines > 0) {
             Ok(found) => found,
             Err(Miss::Short) if at.stop.is_none() => return None,
             Err(Miss::Short) if self.expects_tag() && !tag.rest.is_empty() => {
@@ -181,7 +168,7 @@ impl Machine {
             }
             _ => {}
         }
-        self.apply(grammar, tools, token, framing);
+        self.apply(grammar, token, framing);
         Some(after)
     }
 
@@ -191,92 +178,8 @@ impl Machine {
         place != Place::Value && group == Group::Open && before_prose
     }
 
-    fn token<'a>(
-        &self,
-        grammar: &Grammar,
-        tools: &Tools,
-        at: Cursor<'a>,
-        starts_line: bool,
-    ) -> Match<(Token<'a>, Cursor<'a>)> {
-        match self.state.place {
-            Place::Value => {
-                let is_sibling = |key: &str| {
-                    let parameters = tools.parameters(self.state.tool);
-                    key != self.arguments.key() && parameters.is_some_and(|p| p.declares(key))
-                };
-                let starts_line = starts_line || self.arguments.value_is_empty();
-                Ok((Token::ValueClose, grammar.value_end(at, starts_line, is_sibling)?))
-            }
-            Place::Call => (grammar.key(at).map(|(key, after)| (Token::Key(key), after)))
-                .or_try(|| Ok((Token::CallClose, at.tag(&grammar.call_close)?)))
-                .or_try(|| Ok((Token::Stray, grammar.stray(at)?)))
-                .or_try(|| self.prose_token(grammar, tools, at, starts_line)),
-            Place::Prose | Place::CutOff => self.prose_token(grammar, tools, at, starts_line),
-        }
-    }
-
-    fn prose_token<'a>(
-        &self,
-        grammar: &Grammar,
-        tools: &Tools,
-        at: Cursor<'a>,
-        starts_line: bool,
-    ) -> Match<(Token<'a>, Cursor<'a>)> {
-        let State { thinking, thought_calls, fences, .. } = &self.state;
-        let lax = grammar.is_lax();
-        // Unframed content may end in a backtick, with a real call straight after it.
-        let in_span = grammar.is_framed() && !starts_line && fences.opens_span();
-        let quoted = in_span || fences.in_fence();
-        let calls = !thinking || lax && !matches!(thought_calls, ThoughtCalls::Text);
-        require(calls && !quoted)
-            .and_then(|()| self.call_token(grammar, tools, at))
-            .or_try(|| {
-                require(*thinking || lax && !quoted)?;
-                Ok((Token::ThinkClose, at.tag(&grammar.think_close)?))
-            })
-            .or_try(|| {
-                let Message { reasoning, content, .. } = &self.message;
-                let first = content.is_empty() && !self.message.has_calls();
-                let token = match thinking {
-                    _ if first && reasoning.is_empty() => Token::ThinkOpen,
-                    true if lax && !quoted => Token::Stray,
-                    _ => return Err(Miss::No),
-                };
-                Ok((token, at.tag(&grammar.think_open)?))
-            })
-    }
-
-    fn call_token<'a>(
-        &self,
-        grammar: &Grammar,
-        tools: &Tools,
-        at: Cursor<'a>,
-    ) -> Match<(Token<'a>, Cursor<'a>)> {
-        let State { group, before_prose, .. } = self.state;
-        let after_call = before_prose && self.message.has_calls();
-        let bare = match group {
-            Group::Open if after_call || !grammar.is_lax() => Bare::Always,
-            Group::Closed if !grammar.is_lax() => Bare::Never,
-            _ => Bare::Declared,
-        };
-        let opener = grammar.opener(at, tools, bare);
-        (opener.map(|(opener, after)| (Token::Call(opener), after)))
-            .or_try(|| {
-                require(group == Group::Open || after_call)?;
-                Ok((Token::GroupClose, at.tag(&grammar.group_close)?))
-            })
-            .or_try(|| {
-                require(after_call)?;
-                Ok((Token::Stray, at.tag(&grammar.call_close)?))
-            })
-            .or_try(|| {
-                require(bare == Bare::Never)?;
-                Ok((Token::GroupMention, at.tag(&grammar.group_open)?))
-            })
-    }
-
     /// `framing` is the newlines before the token.
-    fn apply(&mut self, grammar: &Grammar, tools: &Tools, token: Token<'_>, framing: &str) {
+    fn apply(&mut self, grammar: &Grammar, token: Token<'_>, framing: &str) {
         let framed = usize::from(grammar.is_framed());
         match token {
             Token::ThinkOpen => self.begin_section(grammar, true, framed),
@@ -298,7 +201,7 @@ impl Machine {
                 self.close_call();
                 self.message.open_call(self.reply_id, name, !cut_off);
                 self.arguments.open();
-                self.state.tool = tools.find(name);
+                self.state.tool = grammar.tools.find(name);
                 self.enter(if cut_off { Place::CutOff } else { Place::Call }, Group::Open);
             }
             Token::CallClose => {
@@ -306,8 +209,10 @@ impl Machine {
                 self.enter(Place::Prose, Group::Open);
             }
             Token::Key(key) => {
-                let types =
-                    tools.parameters(self.state.tool).map_or(Types::STRING, |p| p.types(key));
+                let types = grammar
+                    .tools
+                    .parameters(self.state.tool)
+                    .map_or(Types::STRING, |p| p.types(key));
                 self.arguments.open_value(key, types, &mut self.message.call_text);
                 self.enter(Place::Value, Group::Open);
                 self.state.framing_ahead = framed;

@@ -1,0 +1,9 @@
+//! The reply parsers, through their public API.
+
+mod allocation;
+mod cases;
+mod client;
+mod properties;
+mod setup;
+mod streaming;
+mod writer;
