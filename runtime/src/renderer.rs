@@ -98,7 +98,12 @@ impl<T: Template> Renderer<T> {
     /// # Errors
     /// If the template refuses the request, or the prompt is past a limit.
     pub fn render(&mut self, request: &Request) -> Result<&str> {
-        let outcome = run(&self.template, &self.options, request, &mut self.scratch);
+        let outcome = if request.is_shaped_for(self.template.info(), &self.options) {
+            run(&self.template, &self.options, request, &mut self.scratch)
+        } else {
+            self.request.copy_sent(request);
+            self.shape_and_run()
+        };
         self.finish(outcome, request.size())
     }
 
@@ -233,6 +238,10 @@ fn run(
     let mut cx = Context::new(&info.literals, options, request, scratch);
     let outcome = template.run(&mut cx).and_then(|()| cx.check_output());
     outcome.map_err(|error| error.in_template(&info.variants[request.shaped.variant].name))?;
+    let visible = request.visible_len(&scratch.out.text)?;
+    if visible < scratch.out.text.len() {
+        scratch.out.truncate(visible);
+    }
     Ok(())
 }
 
