@@ -53,4 +53,15 @@ impl Request {
         let heaps = self.head.capacity() + self.sent.capacity() + self.shaped.capacity();
         heaps + self.messages.capacity() * size_of::<Value>()
     }
+
+    /// Takes over what the client sent in `other`, not yet shaped.
+    #[cold]
+    pub(crate) fn copy_sent(&mut self, other: &Self) {
+        for (heap, source) in [(&mut self.head, &other.head), (&mut self.sent, &other.sent)] {
+            heap.text.clone_from(&source.text);
+            heap.nodes.clone_from(&source.nodes);
+        }
+        self.fields = other.fields;
+        self.messages.clone_from(&other.messages);
+    }
 }
