@@ -2,6 +2,9 @@
 //!
 //! Generated code calls these functions, and the evaluator reaches the same ones through [`Op`].
 
+mod attribute;
+mod distinct;
+mod dynamic;
 mod fault;
 mod numeric;
 mod op;
@@ -11,14 +14,25 @@ mod signature;
 mod table;
 pub(crate) mod unicode;
 
+pub mod access;
+pub mod aggregate;
+pub mod arithmetic;
 pub mod clock;
 pub mod compare;
+pub mod container;
 pub mod convert;
 pub mod format;
+pub mod generator;
 pub mod json;
 pub mod markup;
+pub mod method;
+pub mod object;
+pub mod predicate;
 pub mod print;
+pub mod raise;
 pub mod round;
+pub mod slicing;
+pub mod sorting;
 pub mod support;
 pub mod text;
 

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::op::op;
+use super::unicode::Class;
 use super::{Op, fault};
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -149,7 +150,7 @@ fn quote(text: Value, cx: &mut Context<'_>) {
 fn escape(text: &str, quote: char, out: &mut String) {
     let mut done = 0;
     for (at, c) in text.char_indices() {
-        if c != quote && c != '\\' && is_printable(c) {
+        if c != quote && c != '\\' && (matches!(c, ' '..='~') || Class::PRINTABLE.has(c)) {
             continue;
         }
         out.push_str(&text[done..at]);
@@ -172,18 +173,6 @@ pub(crate) fn escape_code(c: char, out: &mut String) {
         code @ ..0x1_0000 => write!(out, "\\u{code:04x}"),
         code => write!(out, "\\U{code:08x}"),
     };
-}
-
-/// Python's `str.isprintable` for one character.
-#[inline]
-pub(crate) fn is_printable(c: char) -> bool {
-    if c.is_ascii() {
-        return matches!(c, ' '..='~');
-    }
-    // Rust escapes the same categories as Python, except at the start of a string.
-    let mut pair = [b' '; 5];
-    let len = 1 + c.encode_utf8(&mut pair[1..]).len();
-    str::from_utf8(&pair[..len]).is_ok_and(|pair| pair.escape_debug().nth(1) == Some(c))
 }
 
 /// Writes Python's `repr` of a float.

@@ -117,3 +117,9 @@ pub(super) fn each(
     }
     raise(failure, cx)
 }
+
+/// A list or a view, back to front. Nothing is copied.
+#[inline]
+pub(super) fn reversed(list: Value) -> Value {
+    list.with_if(Flag::REVERSED, !list.has(Flag::REVERSED)).with_if(Flag::GROUP, false)
+}

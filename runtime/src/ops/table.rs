@@ -3,15 +3,26 @@
 use super::{Op, Role};
 
 const MODULES: &[&[Op]] = &[
-    super::compare::OPS,
-    super::print::OPS,
-    super::support::OPS,
+    super::access::OPS,
+    super::aggregate::OPS,
+    super::arithmetic::OPS,
     super::clock::OPS,
+    super::compare::OPS,
+    super::container::OPS,
     super::convert::OPS,
     super::format::OPS,
+    super::generator::OPS,
     super::json::OPS,
     super::markup::OPS,
+    super::method::OPS,
+    super::object::OPS,
+    super::predicate::OPS,
+    super::print::OPS,
+    super::raise::OPS,
     super::round::OPS,
+    super::slicing::OPS,
+    super::sorting::OPS,
+    super::support::OPS,
     super::text::OPS,
 ];
 
