@@ -11,6 +11,7 @@ mod op;
 mod search;
 pub(crate) mod sequence;
 mod signature;
+mod sorted_pairs;
 mod table;
 pub(crate) mod unicode;
 
@@ -28,6 +29,7 @@ pub mod markup;
 pub mod method;
 pub mod object;
 pub mod predicate;
+pub mod pretty;
 pub mod print;
 pub mod raise;
 pub mod round;

@@ -17,6 +17,7 @@ const MODULES: &[&[Op]] = &[
     super::method::OPS,
     super::object::OPS,
     super::predicate::OPS,
+    super::pretty::OPS,
     super::print::OPS,
     super::raise::OPS,
     super::round::OPS,

@@ -1,12 +1,11 @@
 //! Writes a value as JSON.
 
-use std::cmp::Ordering;
 use std::iter::repeat_n;
 
 use super::escape;
 use crate::context::{Context, Output, Store};
 use crate::error::{Error, Result};
-use crate::ops::{compare, fault, numeric, print};
+use crate::ops::{fault, print, sorted_pairs};
 use crate::value::{Author, Flag, Kind, Value};
 
 /// The keywords of `json.dumps`.
@@ -139,7 +138,7 @@ impl<'c, 'r, const USUAL: bool> Encoder<'c, 'r, USUAL> {
         self.push("{");
         if !USUAL && self.style.sorted {
             let start = self.stack.len();
-            self.push_sorted(pairs)?;
+            sorted_pairs::push(map, self.store, self.stack)?;
             for index in 0..pairs.len() {
                 let at = start + 2 * index;
                 self.pair([self.stack[at], self.stack[at + 1]], index, depth)?;
@@ -177,22 +176,6 @@ impl<'c, 'r, const USUAL: bool> Encoder<'c, 'r, USUAL> {
         self.scalar(key)?;
         self.credit(start, key);
         self.push("\"");
-        Ok(())
-    }
-
-    fn push_sorted(&mut self, pairs: &[[Value; 2]]) -> Result<()> {
-        let order = |a: &[Value; 2], b: &[Value; 2]| compare::order("<", a[0], b[0], self.store);
-        // Keys that each compare with the next are all strings or all numbers, so they sort.
-        for (a, b) in pairs.iter().zip(&pairs[1..]) {
-            let unordered = || Error::failed("`tojson` cannot sort these keys");
-            order(a, b)?.filter(|_| !a[0].is(Kind::List)).ok_or_else(unordered)?;
-        }
-        let start = self.stack.len();
-        self.stack.extend_from_slice(pairs.as_flattened());
-        self.stack[start..].as_chunks_mut().0.sort_unstable_by(|[a, _], [b, _]| match a.kind() {
-            Kind::Str => self.store.bytes(*a).cmp(self.store.bytes(*b)),
-            _ => numeric::order(*a, *b, self.store).unwrap_or(Ordering::Equal),
-        });
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use crate::context::{Context, Store};
 use crate::error::{Error, Result};
 use crate::ops::unicode::{is_line_break, is_space};
 use crate::ops::{numeric, search};
-use crate::value::{Form, Value};
+use crate::value::{Flag, Form, Value};
 
 /// `str.split`
 pub fn split(text: Value, sep: Value, maxsplit: Value, cx: &mut Context<'_>) -> Result<Value> {
@@ -53,19 +53,23 @@ pub(crate) fn line_at(text: &str, from: usize) -> (usize, usize) {
 pub fn partition(text: Value, sep: Value, cx: &mut Context<'_>) -> Result<Value> {
     let whole = cx.text(subject(text, "partition", &cx.store)?);
     let found = search::find(whole, separator(sep, "partition", &cx.store)?);
-    triple(text, found.map_or(text.len()..text.len(), |at| at..at + sep.len()), cx)
+    triple(text, found.map_or(text.len()..text.len(), |at| at..at + sep.len()), sep, cx)
 }
 
 /// `str.rpartition`
 pub fn rpartition(text: Value, sep: Value, cx: &mut Context<'_>) -> Result<Value> {
     let whole = cx.text(subject(text, "rpartition", &cx.store)?);
     let found = search::rfind(whole, separator(sep, "rpartition", &cx.store)?);
-    triple(text, found.map_or(0..0, |at| at..at + sep.len()), cx)
+    triple(text, found.map_or(0..0, |at| at..at + sep.len()), sep, cx)
 }
 
-fn triple(text: Value, middle: Range<usize>, cx: &mut Context<'_>) -> Result<Value> {
+fn triple(text: Value, middle: Range<usize>, sep: Value, cx: &mut Context<'_>) -> Result<Value> {
     let parts = [0..middle.start, middle.clone(), middle.end..text.len()];
-    Ok(cx.list(&parts.map(|part| text.substring(part)))?.with_form(Form::Tuple))
+    let mut parts = parts.map(|part| text.substring(part));
+    if sep.has(Flag::MARKUP) && !middle.is_empty() {
+        parts[1] = parts[1].with(Flag::MARKUP);
+    }
+    Ok(cx.list(&parts)?.with_form(Form::Tuple))
 }
 
 #[inline]
@@ -132,7 +136,13 @@ impl Pieces<'_, false> {
     fn item(mut self, index: i64) -> Option<Range<usize>> {
         match index {
             0.. => self.nth(usize::try_from(index).ok()?),
-            // Searching from the end would cut elsewhere where separators overlap.
+            // Separators that overlap are cut elsewhere from the end. These cannot overlap.
+            -1 if let Some(sep) = self.sep
+                && !sep.as_bytes()[1..].contains(&sep.as_bytes()[0]) =>
+            {
+                let start = search::rfind(self.text, sep).map_or(0, |at| at + sep.len());
+                Some(start..self.text.len())
+            }
             -1 => self.last(),
             _ => {
                 let index = self.clone().count() as i64 + index;
