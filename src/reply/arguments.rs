@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::mem::take;
 
+use chat_template_runtime::ops::json::escape_minimal as escape;
 use jiter::Jiter;
 
 use super::schema::Types;
@@ -184,28 +185,4 @@ fn respace(json: &str, out: &mut String) {
         }
     }
     out.push_str(&json[copied..]);
-}
-
-/// Writes part of a JSON string.
-#[inline]
-fn escape(text: &str, out: &mut String) {
-    let mut copied = 0;
-    for (at, byte) in text.bytes().enumerate() {
-        if byte >= b' ' && byte != b'"' && byte != b'\\' {
-            continue;
-        }
-        out.push_str(&text[copied..at]);
-        copied = at + 1;
-        match byte {
-            b'"' => out.push_str("\\\""),
-            b'\\' => out.push_str("\\\\"),
-            b'\n' => out.push_str("\\n"),
-            b'\r' => out.push_str("\\r"),
-            0x08 => out.push_str("\\b"),
-            0x0c => out.push_str("\\f"),
-            b'\t' => out.push_str("\\t"),
-            _ => _ = write!(out, "\\u{byte:04x}"),
-        }
-    }
-    out.push_str(&text[copied..]);
 }

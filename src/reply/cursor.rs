@@ -3,6 +3,8 @@
 //! An undecided match is tried again on the next chunk. Every step is bounded, which keeps that
 //! linear, and no bound depends on where a chunk ends.
 
+use std::array::from_fn;
+
 use super::message::Stop;
 
 /// The most whitespace between two tags that belong together.
@@ -16,7 +18,28 @@ pub(super) enum Miss {
     /// The text is something else.
     No,
     /// The text ends before that can be told.
-    Short,
+    Short(Awaited),
+}
+
+/// The next bytes of a tag that has begun to match, if any, padded with zeros.
+///
+/// A chunk that only goes on with them decides nothing, so the match need not be tried again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Awaited([u8; Self::LEN]);
+
+impl Awaited {
+    const LEN: usize = 16;
+
+    /// Takes `chunk` off the front, if the tag goes on beyond it.
+    #[inline]
+    pub fn take(&mut self, chunk: &str) -> bool {
+        let goes_on = self.0.get(chunk.len()).is_some_and(|&next| next != 0)
+            && common_prefix(&self.0, chunk.as_bytes()) == chunk.len();
+        if goes_on {
+            self.0 = (u128::from_le_bytes(self.0) >> (8 * chunk.len())).to_le_bytes();
+        }
+        goes_on
+    }
 }
 
 pub(super) type Match<T> = Result<T, Miss>;
@@ -44,17 +67,23 @@ pub(super) fn require(condition: bool) -> Match<()> {
 #[derive(Clone, Debug)]
 pub(super) struct Tag {
     text: String,
+    /// What is awaited after each number of matching bytes.
+    awaited: Vec<Awaited>,
     /// Whether spaces may stand beside its punctuation, as in `</ parameter >`.
     loose: bool,
 }
 
 impl Tag {
     pub fn exact(text: impl Into<String>) -> Self {
-        Self { text: text.into(), loose: false }
+        let text = text.into();
+        // A lone `<` awaits nothing, since it may also begin the end of the turn.
+        let byte = |matched, ahead| text.as_bytes().get(matched + ahead).filter(|_| matched > 1);
+        let after = |matched| Awaited(from_fn(|ahead| byte(matched, ahead).copied().unwrap_or(0)));
+        Self { awaited: (0..text.len()).map(after).collect(), text, loose: false }
     }
 
     pub fn loose(text: &str) -> Self {
-        Self { text: text.into(), loose: true }
+        Self { loose: true, ..Self::exact(text) }
     }
 
     pub fn as_str(&self) -> &str {
@@ -85,10 +114,10 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub fn tag(self, tag: &Tag) -> Match<Self> {
         let (text, wanted) = (self.rest.as_bytes(), tag.text.as_bytes());
-        let same = text.iter().zip(wanted).take_while(|(a, b)| a == b).count();
+        let same = common_prefix(text, wanted);
         match text.get(same) {
             _ if same == wanted.len() => Ok(self.skip(same)),
-            None => Err(Miss::Short),
+            None => Err(Miss::Short(tag.awaited[same])),
             Some(b' ') if tag.loose => self.spaced_tag(tag),
             Some(_) => Err(Miss::No),
         }
@@ -107,7 +136,7 @@ impl<'a> Cursor<'a> {
                 return Ok(self.skip(at + 1));
             }
         }
-        Err(Miss::Short)
+        Err(Miss::Short(Awaited::default()))
     }
 
     /// Steps over the first of `tags` that matches.
@@ -133,8 +162,16 @@ impl<'a> Cursor<'a> {
                 }
             }
         }
-        Err(if self.rest.len() > MAX_LABEL { Miss::No } else { Miss::Short })
+        Err(if self.rest.len() > MAX_LABEL { Miss::No } else { Miss::Short(Awaited::default()) })
     }
+}
+
+/// How many bytes `a` and `b` share at their start.
+#[inline]
+pub(super) fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let words = a.as_chunks::<4>().0.iter().zip(b.as_chunks::<4>().0);
+    let same = 4 * words.take_while(|(a, b)| a == b).count();
+    same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
 }
 
 /// The offset of the next `<`, where every marker starts, or the length of `text`.

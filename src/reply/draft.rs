@@ -28,7 +28,7 @@ impl Lookahead {
             match call.skip(self.read).tag(think_close) {
                 Ok(after) => (self.read, self.closed) = (call.rest.len() - after.rest.len(), true),
                 Err(Miss::No) => self.read += 1,
-                Err(Miss::Short) => break,
+                Err(Miss::Short(_)) => break,
             }
         }
         if self.closed {

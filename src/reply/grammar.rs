@@ -3,7 +3,7 @@
 //! Both formats have one shape: a group holds calls, and a call holds a name and then keys with
 //! values. They differ in their tags, in how a name and a key end, and in their framing.
 
-use super::cursor::{Alternative, Cursor, Match, Miss, Tag, require};
+use super::cursor::{Alternative, Cursor, Match, Miss, Tag, common_prefix, require};
 use super::format::Format;
 use super::message::Stop;
 use super::tools::Tools;
@@ -107,16 +107,14 @@ impl Grammar {
         turn.rfind(self.think_open.as_str()) > turn.rfind(self.think_close.as_str())
     }
 
-    /// `text` without a final end-of-turn marker, or what may yet become one.
+    /// The length of an end-of-turn marker, or of what may yet become one, at the end of `text`.
     #[inline]
-    pub fn before_turn_end<'a>(&self, text: &'a str, ended: bool) -> &'a str {
+    pub fn turn_end_len(&self, text: &[u8], ended: bool) -> usize {
         let marker = self.turn_end.as_bytes();
-        let tail = text.bytes().rev().take(marker.len()).position(|byte| byte == b'<');
-        let Some(start) = tail.map(|after| text.len() - after - 1) else { return text };
-        let tail = &text.as_bytes()[start..];
-        let whole = tail.len() + 1 >= marker.len();
-        let matches = tail.iter().zip(marker).all(|(a, b)| a == b);
-        if matches && (whole || !ended) { &text[..start] } else { text }
+        let after = text.iter().rev().take(marker.len()).position(|&byte| byte == b'<');
+        let Some(len) = after.map(|after| after + 1) else { return 0 };
+        let counts = !ended || len + 1 >= marker.len();
+        if counts && common_prefix(&text[text.len() - len..], marker) == len { len } else { 0 }
     }
 
     /// Matches the start of a call, up to the end of its name.
@@ -137,7 +135,7 @@ impl Grammar {
 
     fn name_or_cut<'a>(&self, at: Cursor<'a>) -> Match<(Opener<'a>, Cursor<'a>)> {
         match self.name(at) {
-            Err(Miss::Short) if at.stop.is_some() => {
+            Err(Miss::Short(_)) if at.stop.is_some() => {
                 let name = at.rest.split('<').next().unwrap_or_default().trim_ascii();
                 // Several words are prose.
                 require(!name.contains(char::is_whitespace))?;
@@ -210,7 +208,7 @@ impl Grammar {
         is_sibling: impl FnOnce(&str) -> bool,
     ) -> Match<Cursor<'a>> {
         let closed = at.tag(&self.value_close).and_then(|after| match self.call_goes_on(after) {
-            Err(Miss::Short) if at.stop.is_some() => Ok(after),
+            Err(Miss::Short(_)) if at.stop.is_some() => Ok(after),
             next => next.and(Ok(after)),
         });
         closed.or_try(|| {

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, RandomState};
 
-use super::cursor::Cursor;
+use super::cursor::{Awaited, Cursor};
 use super::format::Format;
 use super::grammar::Grammar;
 use super::machine::Machine;
@@ -20,6 +20,8 @@ pub struct Parser {
     machine: Machine,
     /// Text whose meaning depends on what follows it.
     held: String,
+    /// How much of the end of `held` may be the end-of-turn marker, and is kept from the machine.
+    turn_end: usize,
     starts_in_reasoning: bool,
 }
 
@@ -28,7 +30,7 @@ impl Parser {
     pub fn new(format: Format, tools: Tools) -> Self {
         let (grammar, machine, held) =
             (Grammar::new(&format, tools), Machine::default(), String::new());
-        let mut parser = Self { grammar, machine, held, starts_in_reasoning: false };
+        let mut parser = Self { grammar, machine, held, turn_end: 0, starts_in_reasoning: false };
         parser.start_in_reasoning(false);
         parser
     }
@@ -48,6 +50,7 @@ impl Parser {
     pub fn start_in_reasoning(&mut self, in_reasoning: bool) {
         self.starts_in_reasoning = in_reasoning;
         self.held.clear();
+        self.turn_end = 0;
         self.machine.restart(&self.grammar, in_reasoning);
         self.set_reply_id(RandomState::new().hash_one(()));
     }
@@ -66,7 +69,12 @@ impl Parser {
             self.start_in_reasoning(self.starts_in_reasoning);
         }
         let mark = self.message().mark();
-        self.read(chunk, None);
+        if self.turn_end == 0 && self.machine.awaited.take(chunk) {
+            self.held.push_str(chunk);
+        } else {
+            self.machine.awaited = Awaited::default();
+            self.read(chunk, None);
+        }
         self.message().since(mark)
     }
 
@@ -90,9 +98,11 @@ impl Parser {
 
     #[inline]
     fn read(&mut self, chunk: &str, stop: Option<Stop>) {
-        let Self { grammar, machine, held, .. } = self;
+        let Self { grammar, machine, held, turn_end, .. } = self;
         let mut read = |text: &str| {
-            let rest = grammar.before_turn_end(text, stop.is_some());
+            let unchecked = &text.as_bytes()[text.len() - chunk.len() - *turn_end..];
+            *turn_end = grammar.turn_end_len(unchecked, stop.is_some());
+            let rest = &text[..text.len() - *turn_end];
             rest.len() - machine.read(grammar, Cursor { rest, stop }).rest.len()
         };
         if held.is_empty() {

@@ -4,7 +4,7 @@ mod token;
 
 use self::token::Token;
 use super::arguments::Arguments;
-use super::cursor::{Cursor, Miss, next_marker};
+use super::cursor::{Awaited, Cursor, Miss, next_marker};
 use super::draft::{Lookahead, Verdict};
 use super::fence::Fences;
 use super::grammar::{Grammar, Opener};
@@ -16,6 +16,8 @@ use super::tools::ToolId;
 pub(super) struct Machine {
     pub message: Message,
     pub reply_id: u64,
+    /// What the text that was left unread waits for.
+    pub awaited: Awaited,
     state: State,
     arguments: Arguments,
     /// Whitespace that is kept only if prose follows it.
@@ -70,6 +72,7 @@ enum ThoughtCalls {
 impl Machine {
     pub fn restart(&mut self, grammar: &Grammar, thinking: bool) {
         self.message.clear();
+        self.awaited = Awaited::default();
         self.begin_section(grammar, thinking, 0);
     }
 
@@ -148,8 +151,11 @@ impl Machine {
         let (framing, tag) = (&at.rest[..newlines], at.skip(newlines));
         let (token, after) = match self.token(grammar, tag, newlines > 0) {
             Ok(found) => found,
-            Err(Miss::Short) if at.stop.is_none() => return None,
-            Err(Miss::Short) if self.expects_tag() && !tag.rest.is_empty() => {
+            Err(Miss::Short(awaited)) if at.stop.is_none() => {
+                self.awaited = awaited;
+                return None;
+            }
+            Err(Miss::Short(_)) if self.expects_tag() && !tag.rest.is_empty() => {
                 (Token::Torn, tag.skip(tag.rest.len()))
             }
             Err(_) => {

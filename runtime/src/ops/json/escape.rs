@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 /// Writes `text` with quotes, backslashes and control characters escaped.
 #[inline(never)]
-pub(super) fn minimal(mut text: &str, out: &mut String) {
+pub fn minimal(mut text: &str, out: &mut String) {
     while let Some(at) = find_special(text.as_bytes()) {
         out.push_str(&text[..at]);
         escape(text.as_bytes()[at].into(), out);

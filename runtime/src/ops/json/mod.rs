@@ -12,6 +12,8 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::value::{Flag, Kind, Value};
 
+pub use escape::minimal as escape_minimal;
+
 pub(super) const OPS: &[Op] = &[
     op!(Filter "tojson" ("x, ensure_ascii?, indent?, separators?, sort_keys?") -> STR = json::tojson),
 ];
