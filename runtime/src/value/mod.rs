@@ -12,8 +12,8 @@ use std::ops::Range;
 
 pub(crate) use heap::{Heap, HeapMark, MAX_UNINDEXED, Mark, Workspace, key_order, marks_in};
 pub use types::Types;
-pub(crate) use word::WORD_TEXT;
 pub use word::Word;
+pub(crate) use word::{JSON_KEYS, WORD_TEXT};
 
 /// What a value is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

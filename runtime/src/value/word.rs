@@ -11,6 +11,9 @@ macro_rules! words {
 
         /// Every word, one after another.
         pub(crate) const WORD_TEXT: &str = concat!($($text,)*);
+        /// Each word as the first key of a JSON object, and as a later one.
+        pub(crate) static JSON_KEYS: &[[&str; 2]] =
+            &[$([concat!('"', $text, "\": "), concat!(", \"", $text, "\": ")],)*];
         const WORDS: &[&str] = &[$($text,)*];
 
         impl Word {

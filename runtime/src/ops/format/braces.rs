@@ -5,7 +5,7 @@ use super::{field, to_text};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::ops::text::argument::subject;
-use crate::ops::{markup, print, unicode};
+use crate::ops::{access, markup, print, unicode};
 use crate::value::{Flag, Kind, Value};
 
 /// How deeply fields may be nested in each other's specs, counting the outermost.
@@ -98,7 +98,27 @@ impl Formatter {
         };
         let missing =
             || Error::failed(format_args!("no argument for the field {{{}}}", cx.text(name)));
-        found.filter(|_| first.len() == name.len()).ok_or_else(missing)
+        let mut value = found.ok_or_else(missing)?;
+        let mut rest = name.substring(first.len()..name.len());
+        while rest.len() > 0 {
+            let text = cx.text(rest);
+            let (end, next) = match text.as_bytes()[0] {
+                b'.' => (1 + step_end(&text[1..]), 0),
+                b'[' => (text.find(']').ok_or_else(malformed)?, 1),
+                _ => return Err(malformed()),
+            };
+            let key = cx.key(rest.substring(1..end));
+            value = match as_index(cx.text(key)) {
+                _ if key.len() == 0 => return Err(malformed()),
+                _ if next == 0 => access::attr(value, key, cx)?,
+                Some(index) => {
+                    access::item(value, Value::int(index.try_into().unwrap_or(i64::MAX)), cx)?
+                }
+                None => access::item(value, key, cx)?,
+            };
+            rest = rest.substring(end + next..rest.len());
+        }
+        Ok(value)
     }
 }
 

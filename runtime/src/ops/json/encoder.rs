@@ -6,7 +6,7 @@ use super::escape;
 use crate::context::{Context, Output, Store};
 use crate::error::{Error, Result};
 use crate::ops::{fault, print, sorted_pairs};
-use crate::value::{Author, Flag, Kind, Value};
+use crate::value::{Author, Flag, JSON_KEYS, Kind, Value};
 
 /// The keywords of `json.dumps`.
 #[derive(Clone, Copy, Default)]
@@ -156,6 +156,14 @@ impl<'c, 'r, const USUAL: bool> Encoder<'c, 'r, USUAL> {
 
     #[inline(always)]
     fn pair(&mut self, [key, value]: [Value; 2], index: usize, depth: usize) -> Result<()> {
+        // Most keys of a schema are words, which are at hand with their punctuation.
+        if USUAL
+            && key.is(Kind::Str)
+            && let Some(keys) = JSON_KEYS.get(usize::from(key.word_id()).wrapping_sub(1))
+        {
+            self.push(keys[usize::from(index > 0)]);
+            return self.value(value, depth);
+        }
         self.start_item(index, depth)?;
         if key.is(Kind::Str) {
             self.string(key);

@@ -6,7 +6,7 @@ use super::pad::Fill;
 use super::split::line_at;
 use crate::context::Context;
 use crate::error::{Error, Result};
-use crate::ops::{markup, sequence};
+use crate::ops::{aggregate, markup};
 use crate::value::{Flag, Kind, Value};
 
 /// `s | indent`
@@ -81,8 +81,5 @@ pub fn truncate(
 }
 
 fn size(value: Value, cx: &mut Context<'_>) -> Result<usize> {
-    match value.kind() {
-        Kind::Str => Ok(cx.text(value).chars().count()),
-        _ => Ok(sequence::items(value, cx)?.count()),
-    }
+    argument::width(aggregate::length(value, cx)?, "truncate", &cx.store)
 }
