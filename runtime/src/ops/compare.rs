@@ -18,7 +18,8 @@ pub(super) const OPS: &[Op] = &[
     op!(Operator "<=" ("a, b") -> BOOL = compare::le).sure(NUMBERS),
     op!(Operator ">" ("a, b") -> BOOL = compare::gt).sure(NUMBERS),
     op!(Operator ">=" ("a, b") -> BOOL = compare::ge).sure(NUMBERS),
-    op!(Operator "in" ("item, container") -> BOOL = compare::contains).sure(Types::STR),
+    op!(Operator "in" ("item, container") -> BOOL = compare::contains)
+        .sure(Types::STR.or(Types::MARKUP)),
 ];
 
 /// `bool(value)`
@@ -43,7 +44,7 @@ fn truthy_other(value: Value, store: &Store<'_>) -> bool {
     }
 }
 
-/// `a == b`. It fails only at a limit.
+/// `a == b`. It never fails in Python, so it is sure for every type.
 #[inline]
 pub fn eq(a: Value, b: Value, cx: &mut Context<'_>) -> Result<bool> {
     if a.is(Kind::Str) || b.is(Kind::Str) {
@@ -66,7 +67,7 @@ pub fn ne(a: Value, b: Value, cx: &mut Context<'_>) -> Result<bool> {
 pub(super) fn same(a: Value, b: Value, depth: usize, store: &Store<'_>) -> Result<bool> {
     let text = if a.is(Kind::Str) && a.len() == b.len() { a.len() / 64 } else { 0 };
     store.spend(1 + text as u64)?;
-    if a == b { Ok(true) } else { equal(a, b, depth, store) }
+    if a == b && !a.is(Kind::Builtin) { Ok(true) } else { equal(a, b, depth, store) }
 }
 
 #[inline(never)]
@@ -91,7 +92,10 @@ fn equal(a: Value, b: Value, depth: usize, store: &Store<'_>) -> Result<bool> {
             let agree = |index| store.nth(a, index) == store.nth(b, index);
             a.count() == b.count() && (0..a.count().min(2)).all(agree)
         }
-        (Kind::Object | Kind::Macro | Kind::Builtin, _) => a == b,
+        (Kind::Builtin, Kind::Builtin) => {
+            return Err(Error::failed("comparing two built-in methods is not supported"));
+        }
+        (Kind::Object | Kind::Macro, _) => a == b,
         _ if numeric::is_number(a) && numeric::is_number(b) => {
             numeric::order(a, b, store) == Some(Ordering::Equal)
         }

@@ -13,6 +13,8 @@ pub(crate) mod sequence;
 mod signature;
 mod sorted_pairs;
 mod table;
+#[cfg(test)]
+mod tests;
 pub(crate) mod unicode;
 
 pub mod access;

@@ -110,7 +110,7 @@ impl Slice {
     }
 }
 
-/// Where the character at `index` starts, clamped to the text. It reads only from the nearer end.
+/// Where the character at `index` starts, clamped to the text. It reads only that far.
 fn byte_offset(text: &str, index: i64) -> usize {
     let mut starts = text.char_indices().map(|(at, _)| at);
     match usize::try_from(index) {
