@@ -38,7 +38,11 @@ pub(crate) fn closest<'a>(
     name: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let tolerance = if name.len() < 8 { 1 } else { 2 };
+    let tolerance = match name.len() {
+        ..3 | 64.. => return None,
+        3..8 => 1,
+        _ => 2,
+    };
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= tolerance)

@@ -7,6 +7,7 @@
 
 mod adapt;
 pub(crate) mod ast;
+mod dialect;
 mod lex;
 mod limits;
 mod literal;
@@ -15,6 +16,7 @@ mod repair;
 mod source;
 mod token;
 
+pub(crate) use dialect::python_only;
 pub use source::Source;
 
 use crate::diagnostic::{Finding, Lint};
@@ -25,7 +27,7 @@ type Result<T> = std::result::Result<T, Finding>;
 /// The tree of a template, at most [`limits::TREE_DEPTH`] deep, or its first mistake.
 pub(crate) fn parse(source: &Source) -> Result<Block> {
     limits::check_size(source)?;
-    let tokens = repair::repair(lex::lex(&source.text)?)?;
+    let tokens = repair::repair(lex::lex(&source.text)?, &mut Vec::new())?;
     limits::check_nesting(&tokens)?;
     adapt::parse(&outline::Outline::new(tokens))
 }

@@ -14,8 +14,11 @@ const BEFORE_OPERAND: &[&str] = &["if", "elif", "else", "and", "or", "not", "in"
 /// A `generation` block becomes a call of this name, with the same place as its `call`.
 pub(super) const GENERATION: &str = "generation";
 
+/// Where a template needed repair, and what to write for minijinja.
+pub(super) type Notes = Vec<(Span, &'static str)>;
+
 /// Repairs each tag, and checks that blocks are closed in order.
-pub(super) fn repair(tokens: Vec<Token<'_>>) -> Result<Vec<Token<'_>>> {
+pub(super) fn repair<'s>(tokens: Vec<Token<'s>>, notes: &mut Notes) -> Result<Vec<Token<'s>>> {
     let mut repaired = Vec::with_capacity(tokens.len());
     let mut open = Vec::new();
     let mut tag = Vec::new();
@@ -28,9 +31,9 @@ pub(super) fn repair(tokens: Vec<Token<'_>>) -> Result<Vec<Token<'_>>> {
         if ends {
             if tag[0].word() == "{%" {
                 track_blocks(&tag, &mut open)?;
-                statement(&mut tag)?;
+                statement(&mut tag, notes)?;
             }
-            expressions(&tag, &mut repaired)?;
+            expressions(&tag, &mut repaired, notes)?;
             tag.clear();
         }
     }
@@ -69,12 +72,12 @@ fn track_blocks<'s>(tag: &[Token<'s>], open: &mut Vec<(&'s str, Span)>) -> Resul
     Ok(())
 }
 
-fn statement(tag: &mut Vec<Token<'_>>) -> Result<()> {
+fn statement(tag: &mut Vec<Token<'_>>, notes: &mut Notes) -> Result<()> {
     let (word, place) = (tag[1].word(), tag[1].span);
     let last = tag.len() - 2;
     let takes_colon = matches!(word, "elif" | "else") || (word != "with" && opens_block(tag));
     if takes_colon && tag[last].word() == ":" {
-        tag.remove(last);
+        notes.push((tag.remove(last).span, "remove the colon"));
     }
     let made = |kind| Token { kind, span: place };
     match word {
@@ -87,12 +90,13 @@ fn statement(tag: &mut Vec<Token<'_>>) -> Result<()> {
         "print" if outermost(tag, &partners(tag), 0).all(|at| tag[at].word() != ",") => {
             tag[0].kind = Kind::Symbol("{{");
             tag[last + 1].kind = Kind::Symbol("}}");
-            tag.remove(1);
+            notes.push((tag.remove(1).span, "write `{{ .. }}`"));
         }
         "macro" | "call" => {
             let opener = if word == "macro" { 3 } else { 2 };
             if let Some(&closer) = partners(tag).get(opener)
                 && tag[closer - 1].word() == ","
+                && tag[closer].closes()
             {
                 return Err(invalid(tag[closer - 1].span, "parameters cannot end with a comma"));
             }
@@ -159,7 +163,11 @@ fn bare_tuple_end(tag: &[Token<'_>], partners: &[usize], at: usize) -> Option<us
     end.filter(|_| has_comma)
 }
 
-fn expressions<'s>(tag: &[Token<'s>], repaired: &mut Vec<Token<'s>>) -> Result<()> {
+fn expressions<'s>(
+    tag: &[Token<'s>],
+    repaired: &mut Vec<Token<'s>>,
+    notes: &mut Notes,
+) -> Result<()> {
     let partners = partners(tag);
     let mut tuple_ends = Vec::new();
     for (at, token) in tag.iter().enumerate() {
@@ -172,10 +180,12 @@ fn expressions<'s>(tag: &[Token<'s>], repaired: &mut Vec<Token<'s>>) -> Result<(
         match token.word() {
             // Negating twice gives what unary plus does, and fails when it does.
             "+" if !ends_operand(tag, at - 1) => {
-                repaired.extend([symbol("-", start), symbol("-", start)])
+                notes.push((token.span, "remove the `+`"));
+                repaired.extend([symbol("-", start), symbol("-", start)]);
             }
             // A sign after a test is an operator, where minijinja sees the start of an argument.
             "+" | "-" if names_test(tag, at - 1) => {
+                notes.push((token.span, "put the test, or its argument, in brackets"));
                 repaired.extend([symbol("(", start), symbol(")", start), token.clone()]);
             }
             "is" if names_test(tag, at - 1) => {
@@ -187,6 +197,7 @@ fn expressions<'s>(tag: &[Token<'s>], repaired: &mut Vec<Token<'s>>) -> Result<(
         if let Some(tuple_end) = bare_tuple_end(tag, &partners, at) {
             repaired.push(symbol("(", end));
             tuple_ends.push(tuple_end);
+            notes.push((tag[at + 1].span, "put the tuple in brackets"));
         }
     }
     Ok(())

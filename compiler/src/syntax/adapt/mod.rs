@@ -4,6 +4,9 @@
 
 mod expression;
 mod statement;
+mod tokens;
+
+pub(super) use tokens::first_misread;
 
 use minijinja::machinery::{self, ast as mini};
 use minijinja::syntax::SyntaxConfig;

@@ -1,0 +1,239 @@
+//! Rules about filters, tests, methods and functions, and their arguments.
+
+use chat_template_runtime::ops::{self, Role, Signature};
+
+use super::builtins::{FUNCTIONS, MUTATORS, in_minijinja, is_exotic, rewrite};
+use super::names::did_you_mean;
+use super::shape::Shape;
+use super::walk::Linter;
+use crate::diagnostic::{Lint, closest};
+use crate::syntax::ast::{Apply, Argument, Expr, ExprKind, Passed, Span};
+
+/// One use of a built-in name.
+#[derive(Clone, Copy)]
+struct Call<'a> {
+    role: Role,
+    name: &'a str,
+    arguments: &'a [Argument],
+    span: Span,
+}
+
+impl Call<'_> {
+    fn describe(self) -> String {
+        let role = match self.role {
+            Role::Filter => "filter",
+            Role::Test => "test",
+            Role::Method => "method",
+            Role::Function | Role::Operator => "function",
+        };
+        format!("{role} `{}`", self.name)
+    }
+
+    fn positional(self) -> usize {
+        self.arguments.iter().filter(|argument| argument.passed == Passed::Position).count()
+    }
+
+    fn keywords(&self) -> impl Iterator<Item = &str> {
+        self.arguments.iter().filter_map(|argument| match &argument.passed {
+            Passed::Keyword(name) => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    /// Why Python would refuse these arguments.
+    fn mismatch(self, signature: Signature) -> Option<String> {
+        let parameters = Vec::from_iter(signature.parameters());
+        let mut given = vec![false; parameters.len()];
+        for index in 0..self.positional() + usize::from(self.role != Role::Function) {
+            let Some(place) = signature.positional(index) else {
+                return Some("has too many arguments".into());
+            };
+            given[place] = true;
+        }
+        for name in self.keywords() {
+            match signature.keyword(name) {
+                None => return Some(format!("takes no argument named `{name}`")),
+                Some(place) if given[place] && !parameters[place].starts_with('*') => {
+                    return Some(format!("is given `{name}` twice"));
+                }
+                Some(place) => given[place] = true,
+            }
+        }
+        let spreads = self.positional() + self.keywords().count() < self.arguments.len();
+        let missing = parameters
+            .iter()
+            .zip(given)
+            .find(|&(name, given)| !given && Signature::is_required(name));
+        missing.filter(|_| !spreads).map(|(name, _)| format!("needs its argument `{name}`"))
+    }
+}
+
+impl<'a> Linter<'a> {
+    pub(super) fn check_filter(&mut self, filter: &'a Apply) {
+        let Apply { name, arguments, span } = filter;
+        self.check_builtin(
+            Call { role: Role::Filter, name, arguments, span: *span },
+            self.under_if,
+        );
+        match name.as_str() {
+            "e" | "escape" => {
+                let message = "minijinja spells HTML entities in another way";
+                self.report(Lint::HtmlEscape, *span, message, "use `replace` for each character");
+            }
+            "select" | "reject" => self.check_named(Role::Test, arguments),
+            "selectattr" | "rejectattr" => {
+                self.check_named(Role::Test, arguments.get(1..).unwrap_or_default())
+            }
+            "map" => self.check_named(Role::Filter, arguments),
+            _ => {}
+        }
+        if matches!(name.as_str(), "map" | "first") {
+            let help = if name == "map" { "write a `for` loop" } else { "write `[0]`" };
+            self.report(
+                Lint::LegacyFilter,
+                *span,
+                format!("older engines have no `{name}` filter"),
+                help,
+            );
+        }
+    }
+
+    pub(super) fn check_test(&mut self, Apply { name, arguments, span }: &'a Apply) {
+        self.check_builtin(Call { role: Role::Test, name, arguments, span: *span }, self.under_if);
+    }
+
+    /// Checks the filter or test that the first of `arguments` names.
+    fn check_named(&mut self, role: Role, arguments: &'a [Argument]) {
+        if let [Argument { passed: Passed::Position, value }, arguments @ ..] = arguments
+            && let ExprKind::Str(name) = &value.kind
+        {
+            self.check_builtin(Call { role, name, arguments, span: value.span }, true);
+        }
+    }
+
+    pub(super) fn check_call(&mut self, callee: &'a Expr, arguments: &'a [Argument]) {
+        match &callee.kind {
+            ExprKind::Attr(receiver, name) => {
+                let span = Span { start: callee.span.end - name.len() as u32, ..callee.span };
+                self.check_method(receiver, Call { role: Role::Method, name, arguments, span });
+            }
+            ExprKind::Name(name) => {
+                self.check_function(Call {
+                    role: Role::Function,
+                    name,
+                    arguments,
+                    span: callee.span,
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn check_method(&mut self, receiver: &Expr, call: Call<'a>) {
+        if let ("get", [Argument { value: Expr { kind: ExprKind::Str(field), span }, .. }, ..]) =
+            (call.name, call.arguments)
+        {
+            self.note_field(receiver, field, *span);
+        }
+        match (self.shape(receiver), call.name) {
+            // A namespace may hold a macro, and a cycler is reported where it is made.
+            (Shape::Namespace, _) | (_, "cycle" | "changed" | "next" | "reset") => {}
+            _ if MUTATORS.contains(&call.name) => {
+                let message =
+                    format!("`{}` changes its value, which transformers forbids", call.name);
+                let help = "make a new value and keep it in a namespace: `{% set ns.all = ns.all + [item] %}`";
+                self.report(Lint::Mutation, call.span, message, help);
+            }
+            _ => self.check_builtin(call, true),
+        }
+    }
+
+    fn check_function(&mut self, call: Call<'a>) {
+        for (index, argument) in call.arguments.iter().enumerate() {
+            match &argument.passed {
+                Passed::Position if self.shape(&argument.value) == Shape::Message => {
+                    self.macros_given_messages.insert((call.name, index));
+                }
+                Passed::Keyword(field) if call.name == "namespace" => {
+                    self.check_field_name(field, argument.value.span)
+                }
+                _ => {}
+            }
+        }
+        match call.name {
+            name if self.scopes.get(name).is_some() => {}
+            "caller" if self.scopes.in_macro() => {}
+            name if FUNCTIONS.contains(&name) => self.check_builtin(call, true),
+            name => self.unset_calls.push((name, call.span)),
+        }
+    }
+
+    /// `deferred` says that Python fails on an unknown name only when it is reached.
+    fn check_builtin(&mut self, call: Call<'_>, deferred: bool) {
+        let op = ops::find(call.role, call.name);
+        let accepts = in_minijinja(call.role, call.name);
+        let help = || {
+            rewrite(call.role, call.name).unwrap_or("write it with the names of the safe subset")
+        };
+        if op.is_none() && is_exotic(call.role, call.name) {
+            self.report(
+                Lint::Unsupported,
+                call.span,
+                format!("the {} is not supported", call.describe()),
+                help(),
+            );
+        } else if op.is_none() && accepts.is_none() && call.role != Role::Function {
+            self.report_unknown(call, deferred);
+        } else if let Some(op) = op
+            && let Some(mismatch) = call.mismatch(op.signature)
+        {
+            let help = format!("its parameters are `{}`", op.signature.0);
+            self.report(
+                Lint::WrongArguments,
+                call.span,
+                format!("the {} {mismatch}", call.describe()),
+                help,
+            );
+        } else if let Some(accepts) = accepts {
+            let (what, most) = (call.describe(), accepts.positional);
+            if let Some(name) = call.keywords().find(|name| !accepts.keyword(name)) {
+                let message = format!("in minijinja the {what} takes no argument named `{name}`");
+                self.report(
+                    Lint::PythonArguments,
+                    call.span,
+                    message,
+                    "pass it by position, or do without it",
+                );
+            } else if call.positional() > most {
+                let message = format!("in minijinja the {what} takes at most {most} by position");
+                self.report(
+                    Lint::PythonArguments,
+                    call.span,
+                    message,
+                    "pass the rest by name, or do without them",
+                );
+            }
+        } else {
+            self.report(
+                Lint::PythonOnly,
+                call.span,
+                format!("minijinja has no {}", call.describe()),
+                help(),
+            );
+        }
+    }
+
+    fn report_unknown(&mut self, call: Call<'_>, deferred: bool) {
+        let lint = match call.role {
+            _ if !deferred => Lint::Syntax,
+            Role::Filter => Lint::UnknownFilter,
+            Role::Test => Lint::UnknownTest,
+            _ => Lint::UnknownMethod,
+        };
+        let known = ops::all().filter(|op| op.role == call.role).map(|op| op.name);
+        let help = (rewrite(call.role, call.name).map(String::from))
+            .or_else(|| closest(call.name, known).map(did_you_mean))
+            .unwrap_or_else(|| "use only what Python's Jinja has built in".into());
+        self.report(lint, call.span, format!("there is no {}", call.describe()), help);
+    }
+}
