@@ -8,6 +8,7 @@ mod model;
 mod syntax;
 
 pub use diagnostic::{Finding, Group, LevelError, Levels, Lint, Located, Report};
+pub use lint::{Usage, usage};
 pub use model::{Model, ModelError};
 pub use syntax::Source;
 pub use syntax::ast::Span;

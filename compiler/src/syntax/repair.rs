@@ -8,9 +8,6 @@ use super::{Result, invalid, unsupported};
 /// The statements that have a body, each ended by `end` and its name.
 const BLOCKS: &[&str] = &["if", "for", "set", "with", "filter", "macro", "call", "generation"];
 
-/// The words that an operand follows.
-const BEFORE_OPERAND: &[&str] = &["if", "elif", "else", "and", "or", "not", "in"];
-
 /// A `generation` block becomes a call of this name, with the same place as its `call`.
 pub(super) const GENERATION: &str = "generation";
 
@@ -76,7 +73,7 @@ fn statement(tag: &mut Vec<Token<'_>>, notes: &mut Notes) -> Result<()> {
     let (word, place) = (tag[1].word(), tag[1].span);
     let last = tag.len() - 2;
     let takes_colon = matches!(word, "elif" | "else") || (word != "with" && opens_block(tag));
-    if takes_colon && tag[last].word() == ":" {
+    if takes_colon && tag[last].word() == ":" && tag[last - 1].word() != "," {
         notes.push((tag.remove(last).span, "remove the colon"));
     }
     let made = |kind| Token { kind, span: place };
@@ -124,26 +121,40 @@ fn outermost(tag: &[Token<'_>], partners: &[usize], opener: usize) -> impl Itera
     })
 }
 
-/// Whether the token at `at` can be the last of an operand.
-fn ends_operand(tag: &[Token<'_>], at: usize) -> bool {
-    match tag[at].kind {
-        Kind::Name(name) => !BEFORE_OPERAND.contains(&name) || tag[at - 1].word() == ".",
-        Kind::Symbol(_) => tag[at].closes(),
-        Kind::Literal(_) | Kind::Text(_) => true,
+/// For each token, whether it is the last of an operand. Jinja reserves no words, so `in` or
+/// `and` is an operator only where an operand has just ended.
+fn operand_ends(tag: &[Token<'_>]) -> Vec<bool> {
+    let mut ends = vec![false; tag.len()];
+    for (at, token) in tag.iter().enumerate().skip(if tag[0].word() == "{%" { 2 } else { 1 }) {
+        let before = tag[at - 1].word();
+        ends[at] = match token.kind {
+            Kind::Name(_) if before == "." => true,
+            Kind::Name("not") => false,
+            Kind::Name("in") if before == "not" => !ends[at - 2],
+            Kind::Name("and" | "or" | "if" | "else" | "in" | "is") => !ends[at - 1],
+            Kind::Symbol(_) => token.closes(),
+            _ => true,
+        };
     }
+    ends
 }
 
 /// Whether the token at `at` names a test.
-fn names_test(tag: &[Token<'_>], at: usize) -> bool {
-    let before = |back: usize| at.checked_sub(back).map_or("", |at| tag[at].word());
-    let is = if before(1) == "not" { 2 } else { 1 };
-    matches!(tag[at].kind, Kind::Name(name) if name != "not")
-        && before(is) == "is"
-        && before(is + 1) != "."
+fn names_test(tag: &[Token<'_>], operand_ends: &[bool], at: usize) -> bool {
+    let is = at.saturating_sub(if at > 0 && tag[at - 1].word() == "not" { 2 } else { 1 });
+    matches!(tag[at].kind, Kind::Name(_))
+        && operand_ends[at]
+        && tag[is].word() == "is"
+        && !operand_ends[is]
 }
 
 /// If a tuple without brackets follows the token at `at`, the index of the token after it.
-fn bare_tuple_end(tag: &[Token<'_>], partners: &[usize], at: usize) -> Option<usize> {
+fn bare_tuple_end(
+    tag: &[Token<'_>],
+    partners: &[usize],
+    operand_ends: &[bool],
+    at: usize,
+) -> Option<usize> {
     let ends: &[&str] = match tag[at].word() {
         "{{" => &["}}"],
         "if" | "elif" if at == 1 => &["%}"],
@@ -152,7 +163,7 @@ fn bare_tuple_end(tag: &[Token<'_>], partners: &[usize], at: usize) -> Option<us
         {
             &["if", "recursive", "%}"]
         }
-        "[" if ends_operand(tag, at - 1) => &["]"],
+        "[" if operand_ends[at - 1] => &["]"],
         _ => return None,
     };
     let mut has_comma = false;
@@ -169,6 +180,7 @@ fn expressions<'s>(
     notes: &mut Notes,
 ) -> Result<()> {
     let partners = partners(tag);
+    let operand_ends = operand_ends(tag);
     let mut tuple_ends = Vec::new();
     for (at, token) in tag.iter().enumerate() {
         let symbol =
@@ -179,22 +191,22 @@ fn expressions<'s>(
         }
         match token.word() {
             // Negating twice gives what unary plus does, and fails when it does.
-            "+" if !ends_operand(tag, at - 1) => {
+            "+" if !operand_ends[at - 1] => {
                 notes.push((token.span, "remove the `+`"));
                 repaired.extend([symbol("-", start), symbol("-", start)]);
             }
             // A sign after a test is an operator, where minijinja sees the start of an argument.
-            "+" | "-" if names_test(tag, at - 1) => {
+            "+" | "-" if names_test(tag, &operand_ends, at - 1) => {
                 notes.push((token.span, "put the test, or its argument, in brackets"));
                 repaired.extend([symbol("(", start), symbol(")", start), token.clone()]);
             }
-            "is" if names_test(tag, at - 1) => {
+            "is" if names_test(tag, &operand_ends, at - 1) => {
                 return Err(invalid(token.span, "tests cannot be chained")
                     .help("put the first in brackets"));
             }
             _ => repaired.push(token.clone()),
         }
-        if let Some(tuple_end) = bare_tuple_end(tag, &partners, at) {
+        if let Some(tuple_end) = bare_tuple_end(tag, &partners, &operand_ends, at) {
             repaired.push(symbol("(", end));
             tuple_ends.push(tuple_end);
             notes.push((tag[at + 1].span, "put the tuple in brackets"));
