@@ -35,10 +35,10 @@ pub(super) const DICT_METHODS: &[&str] = &["copy", "fromkeys", "get", "items", "
 /// Whether Python has this name, of those that the runtime's table may lack.
 pub(super) fn is_exotic(role: Role, name: &str) -> bool {
     let names = match role {
-        Role::Filter => "filesizeformat pprint random striptags urlencode urlize xmlattr",
+        Role::Filter => "pprint random striptags urlencode urlize xmlattr",
         Role::Method => {
-            "as_integer_ratio bit_count bit_length conjugate encode format_map from_bytes fromhex \
-             fromkeys hex is_integer isdisjoint maketrans striptags to_bytes translate unescape"
+            "as_integer_ratio bit_count bit_length conjugate encode from_bytes fromhex \
+             hex is_integer isdisjoint maketrans striptags to_bytes translate unescape"
         }
         Role::Function => "lipsum",
         Role::Test | Role::Operator => "",

@@ -136,7 +136,7 @@ impl<'a> Linter<'a> {
             self.note_field(receiver, field, *span);
         }
         match (self.shape(receiver), call.name) {
-            // A namespace may hold a macro, and a cycler is reported where it is made.
+            // A namespace may hold a macro. The rest belong to `loop`, or to a `cycler`.
             (Shape::Namespace, _) | (_, "cycle" | "changed" | "next" | "reset") => {}
             _ if MUTATORS.contains(&call.name) => {
                 let message =

@@ -82,16 +82,22 @@ impl Adapter<'_> {
     }
 
     fn conditional(&mut self, mut node: &mini::IfCond<'_>) -> Result<StmtKind> {
-        let mut branches = Vec::new();
+        let (depth, mut branches) = (self.depth, Vec::new());
         loop {
             branches.push((self.expression(&node.expr)?, self.block(&node.true_body)?));
             match &node.false_body[..] {
                 [mini::Stmt::IfCond(next)]
                     if self.outline.token(self.first(next.span())).word() == "elif" =>
                 {
+                    // An `elif` lowers to an `if` within an `else`.
+                    self.descend(self.outline.tag(self.first(next.span())))?;
                     node = next;
                 }
-                rest => return Ok(StmtKind::If { branches, otherwise: self.block(rest)? }),
+                rest => {
+                    let otherwise = self.block(rest)?;
+                    self.depth = depth;
+                    return Ok(StmtKind::If { branches, otherwise });
+                }
             }
         }
     }
