@@ -12,6 +12,8 @@ mod pad;
 mod replace;
 mod split;
 mod strip;
+#[cfg(test)]
+mod tests;
 mod wrap;
 
 pub use case::*;
