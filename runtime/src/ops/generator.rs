@@ -28,7 +28,7 @@ pub(super) const OPS: &[Op] = &[
 pub fn map(value: Value, args: Value, kwargs: Value, cx: &mut Context<'_>) -> Result<Value> {
     // The filter that it names may be `map` again.
     cx.enter()?;
-    let mapped = generate(cx, |cx| match args.len() {
+    let mapped = generate(value, cx, |cx| match args.len() {
         _ if !compare::truthy(value, cx) => Ok(()),
         0 => {
             let path = mapped_path(kwargs, cx)?;
@@ -93,7 +93,7 @@ macro_rules! selections {
     ($($name:ident: keep $keep:literal, by_attribute $by_attribute:literal;)*) => {$(
         #[doc = concat!("`value | ", stringify!($name), "(..)`")]
         pub fn $name(value: Value, args: Value, kwargs: Value, cx: &mut Context<'_>) -> Result<Value> {
-            generate(cx, |cx| push_selected(value, args, kwargs, $keep, $by_attribute, cx))
+            generate(value, cx, |cx| push_selected(value, args, kwargs, $keep, $by_attribute, cx))
         }
     )*};
 }
@@ -157,7 +157,7 @@ pub fn reverse(value: Value, cx: &mut Context<'_>) -> Result<Value> {
 
 /// `value | batch(linecount, fill_with)`
 pub fn batch(value: Value, size: Value, fill: Value, cx: &mut Context<'_>) -> Result<Value> {
-    generate(cx, |cx| {
+    generate(value, cx, |cx| {
         let (items, failure) = sequence::drain(value, cx)?;
         let (items, mut from) = (container::to_list(items, cx)?, 0);
         for index in 0..items.len() {
@@ -179,7 +179,7 @@ pub fn batch(value: Value, size: Value, fill: Value, cx: &mut Context<'_>) -> Re
 
 /// `value | slice(slices, fill_with)`
 pub fn slice(value: Value, slices: Value, fill: Value, cx: &mut Context<'_>) -> Result<Value> {
-    generate(cx, |cx| {
+    generate(value, cx, |cx| {
         let items = container::to_list(cx.store.settle(value), cx)?;
         let slices = match numeric::index(slices, &cx.store)? {
             0 => return Err(Error::failed("division by zero")),

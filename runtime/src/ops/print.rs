@@ -186,8 +186,8 @@ pub(crate) fn float(value: f64, out: &mut String) {
     if value.is_infinite() {
         return out.push_str("inf");
     }
-    // Ryu picks the digits that Python does, and its layout differs only in exponents.
-    let mut buffer = ryu::Buffer::new();
+    // Zmij picks the digits that Python does, and its layout differs only in exponents.
+    let mut buffer = zmij::Buffer::new();
     let text = buffer.format_finite(value.abs());
     if let Some((digits, exponent)) = text.split_once('e') {
         let _ = write!(out, "{digits}e{:+03}", exponent.parse::<i32>().unwrap_or(0));

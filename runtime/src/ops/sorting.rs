@@ -135,7 +135,7 @@ pub fn unique(
     attribute: Value,
     cx: &mut Context<'_>,
 ) -> Result<Value> {
-    sequence::generate(cx, |cx| {
+    sequence::generate(value, cx, |cx| {
         let key = Key::new(attribute, case_sensitive, cx)?;
         let (items, failure) = sequence::drain(value, cx)?;
         let seen = Distinct::new(items.count(), cx)?;

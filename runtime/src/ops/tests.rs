@@ -218,3 +218,16 @@ fn printed_values_keep_their_authors() {
         assert_eq!(Vec::from_iter(marked), [("user", Author::message(0)), ("7", Author::HEAD)]);
     });
 }
+
+#[test]
+fn a_generator_that_feeds_another_is_never_silently_short() {
+    for (reader, is_used_up) in [("list", true), ("first", false)] {
+        with_context(&Options::default(), |cx| {
+            let source = run(Role::Filter, "unique", &[MESSAGES], cx).unwrap();
+            let last = (0..3).try_fold(source, |fed, _| run(Role::Filter, "unique", &[fed], cx));
+            run(Role::Filter, reader, &[last.unwrap()], cx).unwrap();
+            let rest = run(Role::Filter, "list", &[source], cx).map(Value::len);
+            assert_eq!(rest.ok(), is_used_up.then_some(0), "{reader}");
+        });
+    }
+}
