@@ -35,7 +35,7 @@ pub(super) const DICT_METHODS: &[&str] = &["copy", "fromkeys", "get", "items", "
 /// Whether Python has this name, of those that the runtime's table may lack.
 pub(super) fn is_exotic(role: Role, name: &str) -> bool {
     let names = match role {
-        Role::Filter => "pprint random striptags urlencode urlize xmlattr",
+        Role::Filter => "random striptags urlencode urlize xmlattr",
         Role::Method => {
             "as_integer_ratio bit_count bit_length conjugate encode from_bytes fromhex \
              hex is_integer isdisjoint maketrans striptags to_bytes translate unescape"
@@ -67,7 +67,7 @@ impl Accepts {
 type Rows = &'static [(&'static str, usize, &'static str)];
 
 const FILTERS: Rows = &[
-    ("abs capitalize count e escape first items last length list lower pprint reverse safe", 0, ""),
+    ("abs capitalize count e escape first items last length list lower reverse safe", 0, ""),
     ("string title upper urlencode", 0, ""),
     ("attr trim", 1, ""),
     ("batch d default slice", 2, ""),
@@ -82,8 +82,9 @@ const FILTERS: Rows = &[
     ("round", 2, "method precision"),
     ("sort", 0, "attribute case_sensitive reverse"),
     ("sum", 2, "attribute start"),
-    // `tojson` is transformers' own.
-    ("format map reject rejectattr select selectattr tojson", MANY, ANY_KEYWORD),
+    // transformers' own, whose first parameter is not that of minijinja's.
+    ("tojson", 0, ANY_KEYWORD),
+    ("format map reject rejectattr select selectattr", MANY, ANY_KEYWORD),
 ];
 
 const TESTS: Rows = &[

@@ -2,7 +2,7 @@
 
 use chat_template_runtime::ops::{self, Role, Signature};
 
-use super::builtins::{FUNCTIONS, MUTATORS, in_minijinja, is_exotic, rewrite};
+use super::builtins::{Accepts, FUNCTIONS, MUTATORS, in_minijinja, is_exotic, rewrite};
 use super::names::did_you_mean;
 use super::shape::Shape;
 use super::walk::Linter;
@@ -170,57 +170,45 @@ impl<'a> Linter<'a> {
 
     /// `deferred` says that Python fails on an unknown name only when it is reached.
     fn check_builtin(&mut self, call: Call<'_>, deferred: bool) {
-        let op = ops::find(call.role, call.name);
-        let accepts = in_minijinja(call.role, call.name);
-        let help = || {
-            rewrite(call.role, call.name).unwrap_or("write it with the names of the safe subset")
-        };
-        if op.is_none() && is_exotic(call.role, call.name) {
-            self.report(
-                Lint::Unsupported,
-                call.span,
-                format!("the {} is not supported", call.describe()),
-                help(),
-            );
-        } else if op.is_none() && accepts.is_none() && call.role != Role::Function {
-            self.report_unknown(call, deferred);
-        } else if let Some(op) = op
-            && let Some(mismatch) = call.mismatch(op.signature)
-        {
-            let help = format!("its parameters are `{}`", op.signature.0);
-            self.report(
-                Lint::WrongArguments,
-                call.span,
-                format!("the {} {mismatch}", call.describe()),
-                help,
-            );
-        } else if let Some(accepts) = accepts {
-            let (what, most) = (call.describe(), accepts.positional);
-            if let Some(name) = call.keywords().find(|name| !accepts.keyword(name)) {
-                let message = format!("in minijinja the {what} takes no argument named `{name}`");
-                self.report(
-                    Lint::PythonArguments,
-                    call.span,
-                    message,
-                    "pass it by position, or do without it",
-                );
-            } else if call.positional() > most {
-                let message = format!("in minijinja the {what} takes at most {most} by position");
-                self.report(
-                    Lint::PythonArguments,
-                    call.span,
-                    message,
-                    "pass the rest by name, or do without them",
-                );
+        let help =
+            rewrite(call.role, call.name).unwrap_or("write it with the names of the safe subset");
+        let Some(op) = ops::find(call.role, call.name) else {
+            if is_exotic(call.role, call.name) {
+                let message = format!("the {} is not supported", call.describe());
+                return self.report(Lint::Unsupported, call.span, message, help);
             }
-        } else {
-            self.report(
+            return self.report_unknown(call, deferred);
+        };
+        let mismatch = call.mismatch(op.signature);
+        match in_minijinja(call.role, call.name) {
+            None => self.report(
                 Lint::PythonOnly,
                 call.span,
-                format!("minijinja has no {}", call.describe()),
-                help(),
-            );
+                format!("minijinja does not have Python's {}", call.describe()),
+                help,
+            ),
+            Some(accepts) if mismatch.is_none() => self.check_for_minijinja(call, accepts),
+            Some(_) => {}
         }
+        if let Some(mismatch) = mismatch {
+            let message = format!("the {} {mismatch}", call.describe());
+            let help = format!("its parameters are `{}`", op.signature.0);
+            self.report(Lint::WrongArguments, call.span, message, help);
+        }
+    }
+
+    fn check_for_minijinja(&mut self, call: Call<'_>, accepts: Accepts) {
+        let (problem, help) = match call.keywords().find(|name| !accepts.keyword(name)) {
+            Some(name) => {
+                (format!("no argument named `{name}`"), "pass it by position, or do without it")
+            }
+            None if call.positional() > accepts.positional => {
+                ("fewer arguments by position".into(), "pass the last by name, or do without it")
+            }
+            None => return,
+        };
+        let message = format!("in minijinja the {} takes {problem}", call.describe());
+        self.report(Lint::PythonArguments, call.span, message, help);
     }
 
     fn report_unknown(&mut self, call: Call<'_>, deferred: bool) {

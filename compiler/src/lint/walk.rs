@@ -255,7 +255,10 @@ impl<'a> Linter<'a> {
             }
             ExprKind::If { test, then, otherwise } => self.choice(test, then, otherwise.as_deref()),
             ExprKind::Filter(subject, apply) | ExprKind::Test(subject, apply) => {
+                // A test of the subject's type is itself the guard.
+                let mark = self.guards.assume(expr, true);
                 self.expression(subject);
+                self.guards.forget(mark);
                 self.arguments(&apply.arguments);
             }
             ExprKind::Call(callee, arguments) => {

@@ -3,23 +3,31 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Map, Value};
+use jiter::{Jiter, JiterResult, JsonValue};
 
 use super::{DEFAULT, ModelError, Result, Templates};
 use crate::syntax::Source;
 
 /// The fields that hold more tokens, if they are objects. As lists they name no variables.
 const TOKEN_TABLES: &[&str] = &["additional_special_tokens", "extra_special_tokens"];
+const TEMPLATE: &str = "chat_template";
+
+type Value = JsonValue<'static>;
 
 #[derive(Default)]
 pub(super) struct Config {
     path: PathBuf,
-    fields: Map<String, Value>,
+    /// Every field of the file. Those that do not concern templates are null.
+    fields: BTreeMap<String, Value>,
 }
 
 impl Config {
     pub(super) fn parse(path: &Path, text: &str) -> Result<Self> {
-        let fields = serde_json::from_str(text).map_err(|error| ModelError::new(path, error))?;
+        // Python writes a `model_max_length` of `Infinity`, or of thirty digits.
+        let mut json =
+            Jiter::new(text.trim_start_matches('\u{feff}').as_bytes()).with_allow_inf_nan();
+        let fields = read_fields(&mut json)
+            .map_err(|error| ModelError::new(path, error.description(&json)))?;
         Ok(Self { path: path.into(), fields })
     }
 
@@ -33,34 +41,65 @@ impl Config {
     }
 
     pub(super) fn special_tokens(&self) -> Vec<(String, String)> {
-        let named = self.fields.iter().filter(|(name, _)| name.ends_with("_token"));
-        let tables = TOKEN_TABLES.iter().filter_map(|&table| self.fields.get(table)?.as_object());
-        let tokens = named.chain(tables.flatten()).filter_map(|(name, token)| {
-            Some((name.clone(), token.get("content").unwrap_or(token).as_str()?.into()))
+        let named = self.fields.iter().map(|(name, token)| (name.as_str(), token));
+        let tables = TOKEN_TABLES.iter().filter_map(|&table| self.fields.get(table));
+        let tokens = named.filter(|(name, _)| is_token(name)).chain(tables.flat_map(entries));
+        let texts = tokens.filter_map(|(name, token)| {
+            Some((name.into(), text(token).or_else(|| text_field(token, "content"))?.into()))
         });
-        BTreeMap::from_iter(tokens).into_iter().collect()
+        BTreeMap::from_iter(texts).into_iter().collect()
     }
 
     pub(super) fn templates(&self) -> Result<Templates> {
-        let entries: Option<Vec<(&str, &str)>> = match self.fields.get("chat_template") {
+        let named: Option<Vec<(&str, &str)>> = match self.fields.get(TEMPLATE) {
             None | Some(Value::Null) => Some(Vec::new()),
-            Some(Value::String(text)) => Some(vec![(DEFAULT, text)]),
+            Some(Value::Str(text)) => Some(vec![(DEFAULT, text)]),
             Some(Value::Array(list)) => list
                 .iter()
-                .map(|entry| entry["name"].as_str().zip(entry["template"].as_str()))
+                .map(|item| text_field(item, "name").zip(text_field(item, "template")))
                 .collect(),
-            Some(Value::Object(table)) => {
-                table.iter().map(|(name, text)| Some((name.as_str(), text.as_str()?))).collect()
+            Some(table @ Value::Object(_)) => {
+                entries(table).map(|(name, value)| Some((name, text(value)?))).collect()
             }
             Some(_) => None,
         };
-        let entries = entries.ok_or_else(|| {
+        let named = named.ok_or_else(|| {
             let problem = "`chat_template` must be a string, or a list of objects with a `name` and a `template`";
             ModelError::new(&self.path, problem)
         })?;
         // Lines count from the start of the template, so its name must not pass for the file's.
         let source =
             |name: &str, text| Source::new(format!("{}#{name}", self.path.display()), text);
-        Ok(entries.into_iter().map(|(name, text)| (name.into(), source(name, text))).collect())
+        Ok(named.into_iter().map(|(name, text)| (name.into(), source(name, text))).collect())
     }
+}
+
+fn is_token(field: &str) -> bool {
+    field.ends_with("_token")
+}
+
+fn read_fields(json: &mut Jiter<'_>) -> JiterResult<BTreeMap<String, Value>> {
+    let mut fields = BTreeMap::new();
+    let mut next = json.next_object()?.map(String::from);
+    while let Some(name) = next {
+        let wanted = name == TEMPLATE || is_token(&name) || TOKEN_TABLES.contains(&name.as_str());
+        let value =
+            if wanted { json.next_value_owned() } else { json.next_skip().map(|()| Value::Null) };
+        fields.insert(name, value?);
+        next = json.next_key()?.map(String::from);
+    }
+    json.finish().map(|()| fields)
+}
+
+fn entries(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    let entries = if let Value::Object(entries) = value { &entries[..] } else { &[] };
+    entries.iter().map(|(key, value)| (&**key, value))
+}
+
+fn text(value: &Value) -> Option<&str> {
+    if let Value::Str(text) = value { Some(text) } else { None }
+}
+
+fn text_field<'a>(object: &'a Value, name: &str) -> Option<&'a str> {
+    text(entries(object).filter(|&(key, _)| key == name).last()?.1)
 }
