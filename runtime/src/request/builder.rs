@@ -27,6 +27,18 @@ impl Builder<'_> {
         self.heap.push_str(text).with_if(Flag::PLAIN, plain).by(self.author)
     }
 
+    /// The string that `write` appends. It returns whether that is plain.
+    #[inline(always)]
+    pub(super) fn written_string(
+        &mut self,
+        write: impl FnOnce(&mut String) -> Result<bool>,
+    ) -> Result<Value> {
+        let start = self.heap.text.len();
+        let plain = write(&mut self.heap.text)?;
+        let text = Value::span(Kind::Str, self.heap.space, start, self.heap.text.len() - start);
+        Ok(text.with_if(Flag::PLAIN, plain).by(self.author))
+    }
+
     /// Counts a value with `bytes` of text against the size limit, as JSON would at the least.
     #[inline]
     pub(super) fn spend(&mut self, bytes: usize) -> Result<()> {
@@ -109,7 +121,16 @@ impl Builder<'_> {
 
     #[inline]
     pub(super) fn close_map(&mut self, start: usize) -> Value {
-        let map = self.heap.push_map(&mut self.work.stack[start..]);
+        let pairs = &mut self.work.stack[start..];
+        // Most keys are words, which are told apart without their text. Any other has the id 0.
+        let (mut seen, mut repeated) = (0u64, 0);
+        for [key, _] in pairs.as_chunks().0 {
+            let bit = 1 << (key.word_id() % 64);
+            repeated |= seen & bit;
+            seen |= bit;
+        }
+        let map =
+            if repeated == 0 { self.heap.push_pairs(pairs) } else { self.heap.push_map(pairs) };
         self.close(start, map)
     }
 

@@ -2,7 +2,6 @@
 
 mod builder;
 pub(crate) mod json;
-mod ledger;
 #[cfg(feature = "serde")]
 pub(crate) mod serialize;
 mod shape;

@@ -74,6 +74,9 @@ pub(crate) trait Source {
 
 /// Where the parts of a request go.
 pub(crate) trait Sink {
+    /// Whether [`Sink::recall`] is worth asking.
+    const RECALLS: bool = false;
+
     /// Starts a list of messages, which replaces any that this source gave before. Returns the
     /// index of its first message.
     fn begin_messages(&mut self) -> usize;

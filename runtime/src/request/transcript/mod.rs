@@ -4,12 +4,16 @@
 //! changes the request. Once it has been rendered, [`Transcript::commit`] makes that final, or
 //! [`Transcript::undo`] takes it back.
 
+mod ledger;
+#[cfg(test)]
+mod tests;
+
 use std::ops::Range;
 
 use super::Request;
 use super::builder::check_size;
 use super::json::{JsonMessages, JsonRequest};
-use super::ledger::Ledger;
+use self::ledger::Ledger;
 use super::sink::{Part, Sink, Source};
 use crate::error::{Error, Result};
 use crate::options::Options;
@@ -252,6 +256,8 @@ impl Pass<'_> {
 }
 
 impl Sink for Pass<'_> {
+    const RECALLS: bool = true;
+
     fn begin_messages(&mut self) -> usize {
         if std::mem::replace(&mut self.listed, true) {
             self.transcript.messages.restart(&mut self.transcript.request.sent);

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::sink::Part;
+use crate::request::json::BLOCK;
+use crate::request::sink::Part;
 use crate::value::{Heap, HeapMark, Kind, Value};
 
 #[derive(Clone, Debug)]
@@ -184,11 +185,12 @@ impl Ledger {
     /// conversation's memory, and a first cut must find room.
     pub(super) fn fit(&mut self, heap: &mut Heap) {
         self.note_peak(heap);
-        if heap.text.capacity() > with_slack(with_slack(self.peak.text)) {
-            heap.text.shrink_to(with_slack(self.peak.text));
+        let (text, nodes) = (with_slack(self.peak.text + BLOCK), with_slack(self.peak.nodes));
+        if heap.text.capacity() > with_slack(text) {
+            heap.text.shrink_to(text);
         }
-        if heap.nodes.capacity() > with_slack(with_slack(self.peak.nodes)) {
-            heap.nodes.shrink_to(with_slack(self.peak.nodes));
+        if heap.nodes.capacity() > with_slack(nodes) {
+            heap.nodes.shrink_to(nodes);
         }
         reserve(&mut self.json, heap.text.len());
         reserve(&mut self.cut_nodes, heap.nodes.len());
