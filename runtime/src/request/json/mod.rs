@@ -189,7 +189,9 @@ fn value(cursor: &mut Cursor<'_>, builder: &mut Builder<'_>, peek: Peek) -> Resu
         Peek::Array => array(cursor, builder),
         _ => match cursor.scalar(peek)? {
             Scalar::Constant(value) => Ok(builder.scalar(value)),
-            Scalar::Number(literal) => builder.number(str::from_utf8(literal).map_err(Error::request)?),
+            Scalar::Number(literal) => {
+                builder.number(str::from_utf8(literal).map_err(Error::request)?)
+            }
         },
     }
 }
@@ -255,6 +257,11 @@ fn skip(cursor: &mut Cursor<'_>, depth: usize, limits: &Limits) -> Result<()> {
 
 /// Skips the value of the key that was read from `key_at`.
 #[inline]
-fn skip_member(cursor: &mut Cursor<'_>, key_at: usize, depth: usize, limits: &Limits) -> Result<()> {
+fn skip_member(
+    cursor: &mut Cursor<'_>,
+    key_at: usize,
+    depth: usize,
+    limits: &Limits,
+) -> Result<()> {
     skip(cursor, depth, limits).map_err(|error| error.in_field(&cursor.key_at(key_at)))
 }

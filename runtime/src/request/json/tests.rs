@@ -9,8 +9,27 @@ use crate::request::Request;
 use crate::value::{Author, Flag, Heap, Kind, Space, Value, Word};
 
 const PIECES: &[&str] = &[
-    "a", " ", "role", "type", "user", "é", "数据", "🙂", "\u{7f}", r"\n", r"\t", r"\b", r"\f", r"\r",
-    r"\/", r"\\", r#"\""#, r"\u00e9", r"\u0000", r"\ud83d\ude42", "a run of text with no escape",
+    "a",
+    " ",
+    "role",
+    "type",
+    "user",
+    "é",
+    "数据",
+    "🙂",
+    "\u{7f}",
+    r"\n",
+    r"\t",
+    r"\b",
+    r"\f",
+    r"\r",
+    r"\/",
+    r"\\",
+    r#"\""#,
+    r"\u00e9",
+    r"\u0000",
+    r"\ud83d\ude42",
+    "a run of text with no escape",
 ];
 const SCALARS: &[&str] = &["null", "true", "false", "0", "-12", "1.5", "-0.0", "2e3", "Infinity"];
 const DAMAGE: &[u8] = b"\"\\{}[],: \n\x00\x1f\xff\x80u0dn";

@@ -82,19 +82,28 @@ impl Ledger {
         (self.next, self.floor) = (0, heap.mark());
     }
 
-    /// Keeps the next entry if `json` starts with its spelling, and returns that length.
+    /// Keeps the next entry if `json` starts with its spelling, and returns that length. A field
+    /// that is spelled otherwise counts as changed; a message may still turn out equal.
     #[inline]
-    pub(super) fn recall(&mut self, part: Part, json: &[u8]) -> Option<usize> {
+    pub(super) fn recall(&mut self, heap: &mut Heap, part: Part, json: &[u8]) -> Option<usize> {
         let entry = self.entries[..self.settled].get(self.next)?;
         let spelling = &self.json[entry.spelling.clone()];
-        let rest = json.strip_prefix(spelling)?;
-        // `12` starts `123`, so the value must end here too.
-        let ends = matches!(rest, [b',' | b']' | b'}' | b' ' | b'\t' | b'\r' | b'\n', ..]);
-        if entry.part != part || spelling.is_empty() || !ends {
+        if spelling.is_empty() {
             return None;
         }
-        self.next += 1;
-        Some(spelling.len())
+        // `12` starts `123`, so the value must end here too.
+        if entry.part == part
+            && let Some([b',' | b']' | b'}' | b' ' | b'\t' | b'\r' | b'\n', ..]) =
+                json.strip_prefix(spelling)
+        {
+            self.next += 1;
+            return Some(spelling.len());
+        }
+        // Comparing values needs room for both, and the tools can be most of a request.
+        if let Part::Field(_) = part {
+            self.cut_at(self.next, heap);
+        }
+        None
     }
 
     /// Takes the part that was just built at the end of the heap.

@@ -10,10 +10,10 @@ mod tests;
 
 use std::ops::Range;
 
+use self::ledger::Ledger;
 use super::Request;
 use super::builder::check_size;
 use super::json::{JsonMessages, JsonRequest};
-use self::ledger::Ledger;
 use super::sink::{Part, Sink, Source};
 use crate::error::{Error, Result};
 use crate::options::Options;
@@ -267,7 +267,8 @@ impl Sink for Pass<'_> {
 
     #[inline]
     fn recall(&mut self, part: Part, json: &[u8]) -> Option<usize> {
-        let len = self.place(part).0.recall(part, json)?;
+        let (ledger, heap) = self.place(part);
+        let len = ledger.recall(heap, part, json)?;
         self.transcript.reused_bytes += len;
         Some(len)
     }

@@ -65,7 +65,9 @@ fn spell(request: &Request, value: Value, out: &mut String) {
     write!(out, "({:?} {:?} ", value.kind(), value.author()).unwrap();
     match value.kind() {
         Kind::Str | Kind::BigInt => out.push_str(heap.text_of(value)),
-        Kind::List | Kind::Map => heap.nodes_of(value).iter().for_each(|&it| spell(request, it, out)),
+        Kind::List | Kind::Map => {
+            heap.nodes_of(value).iter().for_each(|&it| spell(request, it, out))
+        }
         _ => write!(out, "{value:?}").unwrap(),
     }
     out.push(')');
@@ -94,7 +96,8 @@ fn spelling(body: &Body, rng: &mut Rng) -> Vec<u8> {
         0 => json.as_bytes()[..rng.usize(..json.len())].to_vec(),
         1 => format!("{json}]").into(),
         2 => json.replace(r#"{"role":"#, r#"{ "role" : "#).into(),
-        3 => format!(r#"{{"messages":[{{"role":"user"}}],"tools":[1],"tools":null,{members}}}"#).into(),
+        3 => format!(r#"{{"messages":[{{"role":"user"}}],"tools":[1],"tools":null,{members}}}"#)
+            .into(),
         4 => format!("{{{members},{members},{members}}}").into(),
         _ => json.into(),
     }
@@ -177,9 +180,9 @@ fn appended_bytes_count_as_seen() {
 }
 
 #[test]
-fn another_spelling_is_no_change_and_is_seen_from_then_on() {
-    let body = workloads::agent(1, 4).json();
-    let spaced = body.replace(r#"{"role":"#, r#"{"role": "#).replace(r#"[{"type"#, r#"[ {"type"#);
+fn a_message_spelled_otherwise_is_no_change_and_is_seen_from_then_on() {
+    let body = workloads::chat(1, 4).json();
+    let spaced = body.replace(r#"{"role":"#, r#"{"role": "#);
     let mut fixture = Fixture::plain();
     fixture.sync(&body);
     assert_eq!(fixture.sync(&spaced), Change { head: false, untouched: 4 });
@@ -211,7 +214,6 @@ fn memory_is_bounded_by_the_largest_body_and_reused() {
         assert_eq!(allocation_counter::measure(round).count_total, 0);
         let largest = bodies.iter().map(String::len).max().unwrap();
         let ratio = fixture.transcript.capacity() as f64 / largest as f64;
-        println!("{shape:?} {ratio}");
         assert!(ratio < 3.3, "{shape:?} holds {ratio} times its body");
     }
 }
