@@ -1,4 +1,15 @@
 //! Compiles LLM chat templates into native, allocation-free, incremental renderers.
 
+#[cfg(feature = "load")]
+mod load;
 #[cfg(feature = "reply")]
 pub mod reply;
+
+#[doc(hidden)]
+pub use chat_template_runtime::generated as __private;
+pub use chat_template_runtime::{
+    Conversation, Error, ErrorKind, Limits, Options, PooledRenderer, Renderer, RendererPool,
+    Repair, RepairKind, Request, Result, Template, Update, Variable, Verdict, typed,
+};
+#[cfg(feature = "load")]
+pub use load::{Loaded, Loader};

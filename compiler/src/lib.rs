@@ -2,13 +2,24 @@
 //!
 //! Depend on `chat-template` rather than on this crate: only what that re-exports is stable.
 
+mod analysis;
+mod compile;
 mod diagnostic;
+#[cfg(feature = "emit")]
+mod emit;
+mod eval;
+mod ir;
 mod lint;
+mod lower;
 mod model;
+mod passes;
+mod settings;
 mod syntax;
 
+pub use compile::{Compiled, Evaluator, compile};
 pub use diagnostic::{Finding, Group, LevelError, Levels, Lint, Located, Report};
 pub use lint::{Usage, usage};
 pub use model::{Model, ModelError};
+pub use settings::{Fixed, Settings};
 pub use syntax::Source;
 pub use syntax::ast::Span;

@@ -3,7 +3,9 @@
 //! Depend on `chat-template` rather than on this crate: only what that re-exports is stable.
 
 mod context;
+mod conversation;
 mod error;
+pub mod generated;
 mod limits;
 pub mod ops;
 mod options;
@@ -13,7 +15,8 @@ mod request;
 mod template;
 mod value;
 
-pub use context::{Context, LANES, Scratch};
+pub use context::{Context, Cursor, Scratch};
+pub use conversation::{Conversation, Update};
 pub use error::{AtLine, Error, ErrorKind, Result};
 pub use limits::Limits;
 pub use options::{Options, Variable};

@@ -235,14 +235,7 @@ fn run(
     let info = template.info();
     scratch.arena.clear();
     scratch.out.clear();
-    let mut cx = Context::new(&info.literals, options, request, scratch);
-    let outcome = template.run(&mut cx).and_then(|()| cx.check_output());
-    outcome.map_err(|error| error.in_template(&info.variants[request.shaped.variant].name))?;
-    let visible = request.visible_len(&scratch.out.text)?;
-    if visible < scratch.out.text.len() {
-        scratch.out.truncate(visible);
-    }
-    Ok(())
+    Context::new(&info.literals, options, request, scratch).run(template, request)
 }
 
 impl<T: Template + Default> Default for Renderer<T> {

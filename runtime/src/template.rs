@@ -82,6 +82,16 @@ pub struct Info {
     pub verdict: Verdict,
     /// How many sites a conversation keeps a record of.
     pub sites: usize,
+    /// The special tokens and fixed variables that were compiled in, spelt out.
+    pub constants: Cow<'static, str>,
+}
+
+impl Info {
+    /// Whether both templates render every request alike, being made from the same things.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let mut variants = self.variants.iter().zip(&other.variants);
+        self.constants == other.constants && variants.all(|(a, b)| a.source == b.source)
+    }
 }
 
 /// The facts that depend on whether a request has tools.

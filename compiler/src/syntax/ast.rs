@@ -1,5 +1,6 @@
 //! A template as it was written, in our own terms. Lints and lowering read this tree.
 
+use std::iter::once;
 use std::ops::Range;
 
 /// Bytes of [`Source::text`](super::Source::text).
@@ -131,6 +132,31 @@ pub(crate) enum ExprKind {
     Test(Box<Expr>, Apply),
     /// A method call is a call of an [`ExprKind::Attr`].
     Call(Box<Expr>, Vec<Argument>),
+}
+
+impl Expr {
+    /// Its parts, in the order in which they are written.
+    pub(crate) fn children(&self) -> Vec<&Self> {
+        fn values(arguments: &[Argument]) -> impl Iterator<Item = &Expr> {
+            arguments.iter().map(|argument| &argument.value)
+        }
+        use ExprKind::*;
+        match &self.kind {
+            None | Bool(_) | Int(_) | Float(_) | Str(_) | Name(_) => Vec::new(),
+            List(items) | Tuple(items) => items.iter().collect(),
+            Dict(pairs) => pairs.iter().flat_map(|(key, value)| [key, value]).collect(),
+            Attr(only, _) | Not(only) | Neg(only) => vec![only],
+            Item(a, b) | And(a, b) | Or(a, b) | Binary(_, a, b) => vec![a, b],
+            Slice(first, bounds) => once(&**first).chain(bounds.iter().flatten()).collect(),
+            Compare(first, rest) => once(&**first).chain(rest.iter().map(|(_, it)| it)).collect(),
+            If { test, then, otherwise } => {
+                [&**then, test].into_iter().chain(otherwise.as_deref()).collect()
+            }
+            Filter(first, Apply { arguments, .. })
+            | Test(first, Apply { arguments, .. })
+            | Call(first, arguments) => once(&**first).chain(values(arguments)).collect(),
+        }
+    }
 }
 
 /// A filter or a test, without its subject.

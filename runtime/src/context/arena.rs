@@ -3,7 +3,7 @@
 use crate::value::{Heap, HeapMark, Kind, Space, Value};
 
 /// How many lanes accumulating variables share.
-pub const LANES: usize = 32;
+const LANES: usize = 32;
 
 /// The heap for values made while rendering, and a lane for each variable that accumulates, so
 /// that `ns.out = ns.out + x` finds `ns.out` at the end of its buffer.
@@ -13,6 +13,7 @@ pub(crate) struct Arena {
     lanes: Vec<Heap>,
     /// Bytes that lanes have been given.
     pub(crate) lane_bytes: usize,
+    lane_room: usize,
     /// The first node of `main` that was overwritten since the last release.
     pub(crate) first_overwritten: usize,
 }
@@ -20,7 +21,7 @@ pub(crate) struct Arena {
 impl Default for Arena {
     fn default() -> Self {
         let main = Heap::new(Space::ARENA);
-        Self { main, lanes: Vec::new(), lane_bytes: 0, first_overwritten: usize::MAX }
+        Self { main, lanes: Vec::new(), lane_bytes: 0, lane_room: 0, first_overwritten: usize::MAX }
     }
 }
 
@@ -60,6 +61,23 @@ impl Arena {
             self.lanes.iter_mut().for_each(Heap::clear);
             self.lane_bytes = 0;
         }
+    }
+
+    /// After a conversation's full render, leaves room for what its updates make. They free
+    /// little, since earlier records point here.
+    pub(crate) fn make_room(&mut self, prompt_bytes: usize) {
+        let slack = 1024 + prompt_bytes / 32;
+        self.main.text.reserve_exact(self.main.text.len() + slack);
+        self.main.nodes.reserve_exact(self.main.nodes.len() + slack / size_of::<Value>());
+        self.lane_room = 3 * self.lane_bytes + slack;
+    }
+
+    /// Whether that room is nearly used, so that it is time for another full render.
+    pub(crate) fn is_crowded(&self) -> bool {
+        let Heap { text, nodes, .. } = &self.main;
+        text.len() > text.capacity() / 4 * 3
+            || nodes.len() > nodes.capacity() / 4 * 3
+            || self.lane_bytes > self.lane_room
     }
 
     /// Frees what was made since `mark`, unless one of `live` or an older object may hold it.

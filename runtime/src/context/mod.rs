@@ -2,6 +2,8 @@
 
 mod arena;
 mod build;
+mod cursor;
+mod memo;
 mod output;
 mod store;
 
@@ -10,14 +12,16 @@ use std::cell::Cell;
 use jiff::civil::DateTime;
 
 pub(crate) use arena::Arena;
-pub use arena::LANES;
+pub use cursor::Cursor;
+pub(crate) use memo::Memo;
 pub(crate) use output::Output;
 pub(crate) use store::Store;
 
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::request::Request;
-use crate::value::{Author, Value, WORD_TEXT};
+use crate::template::Template;
+use crate::value::{Author, Kind, Value, WORD_TEXT};
 
 /// The stack that macro calls may use: under what a spawned thread has by default.
 const STACK_BYTES: usize = 1400 << 10;
@@ -49,6 +53,10 @@ pub struct Context<'r> {
     pub(crate) options: &'r Options,
     /// The request's variables, as a dict.
     pub(crate) variables: Value,
+    /// Which of the model's templates runs.
+    pub(crate) variant: usize,
+    /// Set when the render is a conversation's.
+    pub(crate) memo: Option<&'r mut Memo>,
     now: Option<DateTime>,
     depth: usize,
     stack_top: usize,
@@ -83,8 +91,33 @@ impl<'r> Context<'r> {
             reach: Cell::new(0),
             steps: Cell::new(0),
         };
-        let variables = request.shaped.variables;
-        Self { store, out, stack, frames, options, variables, now: None, depth: 0, stack_top: 0 }
+        let (variables, variant) = (request.shaped.variables, request.shaped.variant);
+        Self {
+            store,
+            out,
+            stack,
+            frames,
+            options,
+            variables,
+            variant,
+            memo: None,
+            now: None,
+            depth: 0,
+            stack_top: 0,
+        }
+    }
+
+    /// Runs the template, and cuts the output where a continued message ends.
+    #[inline]
+    pub(crate) fn run(mut self, template: &impl Template, request: &Request) -> Result<()> {
+        let outcome = template
+            .run(&mut self)
+            .and_then(|()| self.afford_output(self.memo.as_ref().map_or(0, |memo| memo.kept)));
+        outcome.map_err(|error| error.in_template(&template.info().variants[self.variant].name))?;
+        if request.continues() {
+            self.out.truncate(request.visible_len(&self.out.text)?);
+        }
+        Ok(())
     }
 
     /// Writes the template's own text.
@@ -139,6 +172,17 @@ impl<'r> Context<'r> {
     #[inline]
     pub fn spend(&self, steps: u64) -> Result<()> {
         self.store.spend(steps)
+    }
+
+    /// Counts the steps of an operation that may read all of its arguments.
+    #[inline]
+    pub fn spend_on(&self, arguments: &[Value]) -> Result<()> {
+        let steps = |value: &Value| match value.kind() {
+            Kind::Str => value.len() / 64,
+            Kind::List | Kind::Map => value.len(),
+            _ => 0,
+        };
+        self.spend(arguments.iter().map(steps).sum::<usize>() as u64)
     }
 
     /// Enters a macro that may be recursive. [`Context::leave`] undoes it.

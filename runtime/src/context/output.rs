@@ -1,5 +1,7 @@
 //! The text that a render writes, with its authors when they are asked for.
 
+use std::ops::Range;
+
 use super::store::Store;
 use crate::value::{Author, Mark, Value};
 
@@ -30,6 +32,28 @@ impl Output {
 
     pub(crate) fn capacity(&self) -> usize {
         self.text.capacity() + self.marks.capacity() * size_of::<Mark>()
+    }
+
+    /// The marks that end in `range`, moved so that it starts at `to`.
+    fn marks_ending_in(&self, range: Range<usize>, to: usize) -> impl Iterator<Item = Mark> {
+        let moved = move |at: usize| at.wrapping_sub(range.start).wrapping_add(to);
+        self.marks[self.marks.partition_point(|mark| mark.end <= range.start)..]
+            .iter()
+            .take_while(move |mark| mark.end <= range.end)
+            .map(move |mark| Mark { start: moved(mark.start), end: moved(mark.end), ..*mark })
+    }
+
+    /// Whether the text at `start` is `part`, by the same authors.
+    pub(crate) fn has_at(&self, start: usize, part: &Self) -> bool {
+        let range = start..start + part.text.len();
+        self.text.as_bytes().get(range.clone()) == Some(part.text.as_bytes())
+            && (!part.tracing || self.marks_ending_in(range, 0).eq(part.marks.iter().copied()))
+    }
+
+    /// Appends a range of `other` that no mark crosses.
+    pub(crate) fn extend_from(&mut self, other: &Self, range: Range<usize>) {
+        self.marks.extend(other.marks_ending_in(range.clone(), self.text.len()));
+        self.text.push_str(&other.text[range]);
     }
 
     /// Writes a string. Each part of it keeps its author.

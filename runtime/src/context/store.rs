@@ -5,7 +5,7 @@ use std::cell::Cell;
 use super::arena::Arena;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::value::{Author, Flag, Form, Kind, Mark, Space, Value, Word, key_order, marks_in};
+use crate::value::{Author, Flag, Form, Kind, Mark, Space, Value, key_order, marks_in};
 
 /// The spaces that do not change during a render.
 pub(crate) const FIXED: usize = Space::ARENA.0 as usize;
@@ -93,11 +93,6 @@ impl Store<'_> {
         } else {
             self.get_by_text(map, key)
         }
-    }
-
-    #[inline]
-    pub(crate) fn get_word(&self, map: Value, word: Word) -> Option<Value> {
-        self.get(map, Value::word(word))
     }
 
     fn get_by_text(&self, map: Value, key: Value) -> Option<Value> {

@@ -18,6 +18,7 @@ mod tests;
 pub(crate) mod unicode;
 
 pub mod access;
+pub mod accumulate;
 pub mod aggregate;
 pub mod arithmetic;
 pub mod clock;
@@ -27,6 +28,7 @@ pub mod convert;
 pub mod format;
 pub mod generator;
 pub mod json;
+pub mod looping;
 pub mod markup;
 pub mod method;
 pub mod object;

@@ -4,6 +4,7 @@ use super::{Op, Role};
 
 const MODULES: &[&[Op]] = &[
     super::access::OPS,
+    super::accumulate::OPS,
     super::aggregate::OPS,
     super::arithmetic::OPS,
     super::clock::OPS,
@@ -13,6 +14,7 @@ const MODULES: &[&[Op]] = &[
     super::format::OPS,
     super::generator::OPS,
     super::json::OPS,
+    super::looping::OPS,
     super::markup::OPS,
     super::method::OPS,
     super::object::OPS,

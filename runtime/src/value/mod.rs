@@ -44,7 +44,7 @@ pub enum Kind {
     Range,
     /// Something with mutable fields, told apart by its [`Form`].
     Object,
-    /// A macro, with the frame that it closes over.
+    /// A macro.
     Macro,
     /// A built-in function or a bound method that is not being called.
     Builtin,
@@ -128,8 +128,6 @@ impl Flag {
     pub(crate) const OMITTED: Self = Self(1 << 29);
     /// The undefined value of a special token that nothing supplied. Printing it is an error.
     pub(crate) const UNSUPPLIED: Self = Self(1 << 30);
-    /// A history that yields indices rather than messages. Only loops see one.
-    pub(crate) const INDICES: Self = Self(1 << 31);
 }
 
 /// A Jinja value. `==` compares handles; Python's equality is an operation.
@@ -198,6 +196,11 @@ impl Value {
     #[inline]
     pub const fn float(value: f64) -> Self {
         Self::new(Kind::Float, 0, value.to_bits())
+    }
+
+    /// The macro with this number.
+    pub const fn function(number: usize) -> Self {
+        Self::new(Kind::Macro, 0, number as u64)
     }
 
     /// A string at `start` in the template's literals. A [`Word`] must use [`Value::word`].
@@ -417,7 +420,7 @@ impl Value {
 
     /// The undefined result of looking up `key`.
     #[inline]
-    pub(crate) const fn undefined(key: Self) -> Self {
+    pub const fn undefined(key: Self) -> Self {
         if key.is(Kind::Str) { key.as_kind(Kind::Undefined) } else { Self::UNDEFINED }
     }
 

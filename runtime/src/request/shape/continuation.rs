@@ -123,6 +123,12 @@ impl Shaper<'_> {
 }
 
 impl Request {
+    /// Whether the final message is continued.
+    #[inline]
+    pub(crate) fn continues(&self) -> bool {
+        self.shaped.continuation.is_some()
+    }
+
     /// How much of the rendered text is the prompt: all, unless the final message is continued.
     #[inline]
     pub(crate) fn visible_len(&self, rendered: &str) -> Result<usize> {

@@ -1,0 +1,51 @@
+//! Which operations take a time that does not grow with the request.
+
+use chat_template_runtime::ops::{Op, Role};
+
+use crate::ir::Node;
+
+const OPERATORS: &[&str] = &[
+    "field",
+    "attr",
+    "truthy",
+    "-",
+    "neg",
+    "identical",
+    "expect_text",
+    "to_text",
+    "iterate",
+    "nth",
+    "before",
+    "after",
+    "is_last",
+    "count",
+    "count_up_to",
+    "watch",
+    "variable",
+    "unsupplied",
+    "has_tools",
+    "check_fixed",
+    "accumulate",
+    "extend_text",
+    "set_attr",
+    "list",
+    "tuple",
+    "unpack",
+    "finish",
+];
+
+/// Whether the operation reads no more than a few bytes or items, or counts its own steps.
+pub(crate) fn is_quick(op: &Op, arguments: &[Node]) -> bool {
+    let has_constant = arguments.iter().any(|argument| matches!(argument, Node::Const(_)));
+    match (op.role, op.name) {
+        (Role::Operator, "==" | "<" | "<=" | ">" | ">=") => has_constant,
+        (Role::Operator, "+") => arguments.iter().any(|argument| argument.as_int().is_some()),
+        // On a list these are quick, and on a string they count their own steps.
+        (Role::Operator, "item" | "slice") | (Role::Filter, "length" | "count") => true,
+        (Role::Operator, name) => OPERATORS.contains(&name),
+        (Role::Test, _) => arguments.len() == 1 && !matches!(op.name, "lower" | "upper"),
+        (Role::Filter, "default" | "d" | "items") | (Role::Method, "get" | "items") => true,
+        (Role::Function, "range" | "raise_exception") => true,
+        _ => false,
+    }
+}

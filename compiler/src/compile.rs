@@ -1,0 +1,142 @@
+//! The steps from a model's templates to a program that can be run or emitted.
+
+use std::fmt;
+
+use chat_template_runtime::{Context, Info, Profile, Result, Template, Variant, Verdict};
+
+use crate::diagnostic::{Finding, Report};
+use crate::eval::Executable;
+use crate::ir::{Literals, Program};
+use crate::model::Model;
+use crate::settings::Settings;
+use crate::{lint, lower, passes, syntax};
+
+/// A model's templates, checked and optimised.
+pub struct Compiled {
+    /// The findings that did not stop the build.
+    pub report: Report,
+    #[cfg_attr(not(feature = "emit"), allow(dead_code))]
+    program: Program,
+    evaluator: Evaluator,
+}
+
+/// Runs a compiled program without generating code.
+pub struct Evaluator {
+    info: Info,
+    executable: Executable,
+}
+
+/// Parses, checks and optimises a model's templates.
+///
+/// # Errors
+/// Every finding, if the settings deny any of them.
+pub fn compile(model: &Model, settings: &Settings) -> Result<Compiled, Report> {
+    let mut report = Report::default();
+    let mut add = |(source, finding): (usize, Finding)| {
+        report.push(&model.templates[source], finding, &settings.levels);
+    };
+    let mut trees = Vec::new();
+    for (index, source) in model.templates.iter().enumerate() {
+        match syntax::parse(source) {
+            Ok(tree) => {
+                lint::check(source, &tree).into_iter().for_each(|finding| add((index, finding)));
+                trees.push(tree);
+            }
+            Err(finding) => add((index, finding)),
+        }
+    }
+    if trees.len() < model.templates.len() {
+        return Err(report);
+    }
+    let mut program = match lower::lower(model, &trees, settings) {
+        Ok(program) => program,
+        Err(findings) => {
+            findings.into_iter().for_each(add);
+            return Err(report);
+        }
+    };
+    passes::optimise(&mut program);
+    let verdict = Verdict::RewritesHistory;
+    if report.is_denied() {
+        return Err(report);
+    }
+    passes::finish(&mut program);
+    Ok(Compiled { report, evaluator: Evaluator::new(model, settings, &program, verdict), program })
+}
+
+impl Compiled {
+    /// The template, to run as it is.
+    pub fn into_evaluator(self) -> Evaluator {
+        self.evaluator
+    }
+
+    /// The items that make the type `name` a template. `root` is the path of `chat_template`.
+    #[cfg(feature = "emit")]
+    pub fn emit(
+        &self,
+        name: &proc_macro2::Ident,
+        root: &proc_macro2::TokenStream,
+    ) -> proc_macro2::TokenStream {
+        crate::emit::emit(&self.program, &self.evaluator.info, name, root)
+    }
+}
+
+impl Evaluator {
+    fn new(model: &Model, settings: &Settings, program: &Program, verdict: Verdict) -> Self {
+        let mut literals = Literals::default();
+        let executable = Executable::new(program, &mut literals);
+        let variants = [0, model.templates.len() - 1].map(|index| Variant {
+            name: model.templates[index].name.clone().into(),
+            source: model.templates[index].text.clone().into(),
+            profile: Profile::default(),
+        });
+        let special_tokens =
+            model.special_tokens.iter().map(|(name, _)| name.clone().into()).collect();
+        let is_read = |name: &String| model.templates.iter().any(|it| it.text.contains(name));
+        let tokens = model
+            .special_tokens
+            .iter()
+            .filter(|(name, _)| is_read(name))
+            .map(|it| format!("{it:?}"));
+        let mut constants: Vec<_> =
+            tokens.chain(settings.fixed.iter().map(|it| format!("{it:?}"))).collect();
+        constants.sort();
+        let info = Info {
+            literals: literals.text.into(),
+            constants: constants.concat().into(),
+            variants,
+            special_tokens,
+            verdict,
+            sites: program.sites,
+        };
+        let mut evaluator = Self { info, executable };
+        let profiles = [0, 1].map(|variant| Profile::probe(&evaluator, variant));
+        evaluator
+            .info
+            .variants
+            .iter_mut()
+            .zip(profiles)
+            .for_each(|(it, profile)| it.profile = profile);
+        evaluator
+    }
+}
+
+impl Template for Evaluator {
+    #[inline]
+    fn info(&self) -> &Info {
+        &self.info
+    }
+
+    #[inline]
+    fn run(&self, cx: &mut Context<'_>) -> Result<()> {
+        self.executable.run(cx).map(drop)
+    }
+}
+
+impl fmt::Debug for Evaluator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Evaluator")
+            .field("name", &self.info.variants[0].name)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,144 @@
+//! Lowers macros to functions.
+//!
+//! There are no closures: a variable that a nested function reads is shared by the whole program,
+//! and a recursive function puts back the value that it found.
+
+use std::ops::Range;
+
+use super::Lowering;
+use super::call::{Given, keywords, positionals};
+use super::scope::Mentions;
+use super::survey::{Definition, IMPLICIT_PARAMETERS};
+use crate::analysis::Flow;
+use crate::ir::{Const, Node, Place, Var};
+use crate::syntax::ast::{Expr, ExprKind, Macro, Passed};
+
+/// What [`Lowering::close_functions`] must know of a function.
+pub(super) struct Lowered {
+    pub(super) function: usize,
+    /// The variables declared inside it.
+    pub(super) variables: Range<Var>,
+    /// Of a call block, the functions that it stands in.
+    pub(super) block_within: Vec<usize>,
+    pub(super) place: Place,
+}
+
+/// A default that a call can supply, since it reads nothing.
+fn is_literal(expr: &Expr) -> bool {
+    use ExprKind::{Bool, Float, Int, None, Str};
+    matches!(expr.kind, None | Bool(_) | Int(_) | Float(_) | Str(_))
+}
+
+impl<'t> Lowering<'t> {
+    pub(super) fn define(&mut self, syntax: &'t Macro, place: Place) -> usize {
+        let is_it = |(_, found): &(&usize, &Definition<'_>)| std::ptr::eq(found.syntax, syntax);
+        let Some((&function, &definition)) = self.survey.definitions.iter().find(is_it) else {
+            unreachable!("the survey finds every macro")
+        };
+        let is_block = definition.callee.is_some();
+        if !is_block && self.frames.len() > 1 && self.survey.is_passed(&syntax.name) {
+            let message = "a macro that is defined inside a block is used as a value";
+            self.refuse(place, message, "define it at the top level");
+        }
+        let implicit = IMPLICIT_PARAMETERS.into_iter().zip(definition.takes).filter(|it| it.1);
+        let explicit = syntax.parameters.iter().map(|(name, _)| name.as_str());
+        let names: Vec<_> = explicit.chain(implicit.map(|(name, _)| name)).collect();
+        let mut mentions = Mentions::default();
+        syntax.parameters.iter().flat_map(|it| &it.1).for_each(|it| mentions.expression(it));
+        mentions.block(&syntax.body);
+
+        let first = self.program.names.len();
+        let block_within = if is_block { self.functions.clone() } else { Vec::new() };
+        self.functions.push(function);
+        let parameters: Vec<_> = names.iter().map(|name| self.program.declare(name)).collect();
+        let mut nodes = vec![self.enter(&names, &mentions, None)];
+        let mut defaults = Vec::new();
+        for (index, (name, &parameter)) in names.iter().zip(&parameters).enumerate() {
+            let mut value = Node::Get(parameter);
+            let default = syntax.parameters.get(index).and_then(|(_, default)| default.as_ref());
+            if let Some(default) = default.filter(|default| !is_literal(default)) {
+                let omitted =
+                    Node::op("identical", [value.clone(), Node::Const(Const::Omitted)], place);
+                let default = self.expression(default);
+                defaults.push(Node::when(omitted.clone(), self.write(name, default)));
+                value = Node::choose(omitted, Node::undefined(name), value);
+            }
+            nodes.push(self.write(name, value));
+        }
+        nodes.extend(defaults);
+        nodes.push(self.block(&syntax.body));
+        self.leave();
+        self.functions.pop();
+
+        self.program.functions[function].parameters = parameters;
+        self.program.functions[function].body = Node::seq(nodes);
+        let variables = first..self.program.names.len();
+        self.definitions.push(Lowered { function, variables, block_within, place });
+        function
+    }
+
+    /// What a macro writes for these arguments, each of which is a constant or a variable.
+    pub(super) fn call_macro(&mut self, function: usize, given: &[Given], place: Place) -> Node {
+        let Definition { syntax, takes: [caller, varargs, kwargs], .. } =
+            self.survey.definitions[&function];
+        if given.iter().any(|(passed, _)| matches!(passed, Passed::Star | Passed::StarStar)) {
+            return self.refuse_splat(place);
+        }
+        let (by_place, mut by_name): (Vec<_>, Vec<_>) =
+            given.iter().cloned().partition(|(passed, _)| *passed == Passed::Position);
+        let mut by_place = by_place.into_iter();
+        let mut named = |name: &str| {
+            let is_it = |(passed, _): &Given| matches!(passed, Passed::Keyword(key) if key == name);
+            by_name.iter().position(is_it).map(|index| by_name.remove(index).1)
+        };
+        let mut arguments = Vec::new();
+        for (name, default) in &syntax.parameters {
+            let value = by_place.next().map(|(_, value)| value).or_else(|| named(name));
+            arguments.push(value.unwrap_or_else(|| match default {
+                Some(default) if is_literal(default) => self.expression(default),
+                Some(_) => Node::Const(Const::Omitted),
+                None => Node::undefined(name),
+            }));
+        }
+        if caller {
+            let given = named("caller").filter(|caller| *caller != Node::NONE);
+            arguments.push(given.unwrap_or_else(|| Node::undefined("caller")));
+        }
+        let name = &syntax.name;
+        if let (false, Some((Passed::Keyword(key), _))) = (kwargs, by_name.first()) {
+            return Node::fail(&format!("the macro `{name}` takes no keyword `{key}`"), place);
+        }
+        if !varargs && by_place.len() > 0 {
+            return Node::fail(&format!("the macro `{name}` was given too many arguments"), place);
+        }
+        arguments.extend(varargs.then(|| positionals(by_place.collect(), place)));
+        arguments.extend(kwargs.then(|| keywords(by_name, place)));
+        Node::capture(Node::Call(function, arguments, place))
+    }
+
+    /// Makes each recursive function put back the variables that it shares with nested ones.
+    pub(super) fn close_functions(&mut self) {
+        let flow = Flow::new(&self.program);
+        for Lowered { function, variables, block_within, place } in
+            std::mem::take(&mut self.definitions)
+        {
+            let is_outer = |var: &Var| !variables.contains(var);
+            let reads_outer = flow.functions[function].reads.iter().any(|var| is_outer(&var));
+            if reads_outer && block_within.iter().any(|&outer| flow.is_recursive(outer)) {
+                let message = "a call block inside a recursive macro reads variables around it";
+                self.refuse(place, message, "pass the text to the macro as an argument");
+            }
+            if !flow.is_recursive(function) {
+                continue;
+            }
+            let own = Flow::own_writes(&self.program.functions[function].body);
+            let (mut before, mut after) = (Vec::new(), Vec::new());
+            for var in variables.filter(|&var| flow.shared.contains(var) && own.contains(var)) {
+                let outer = self.keep("outer", Node::Get(var), &mut before);
+                after.push(Node::set(var, Node::Get(outer)));
+            }
+            let body = &mut self.program.functions[function].body;
+            *body = Node::seq(before.into_iter().chain([body.take()]).chain(after));
+        }
+    }
+}
