@@ -5,6 +5,7 @@ mod load;
 #[cfg(feature = "reply")]
 pub mod reply;
 
+pub use chat_template_macros::chat_template;
 #[doc(hidden)]
 pub use chat_template_runtime::generated as __private;
 pub use chat_template_runtime::{
