@@ -30,10 +30,11 @@ impl Report {
         if !levels.is_shown(finding.lint) {
             return;
         }
-        let source = self.sources.iter().position(|known| known == source).unwrap_or_else(|| {
-            self.sources.push(source.clone());
-            self.sources.len() - 1
-        });
+        let source =
+            self.sources.iter().position(|known| known.is_same(source)).unwrap_or_else(|| {
+                self.sources.push(source.clone());
+                self.sources.len() - 1
+            });
         self.entries.push(Entry { source, denied: levels.is_denied(finding.lint), finding });
     }
 

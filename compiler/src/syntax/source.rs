@@ -24,6 +24,11 @@ impl Source {
         Self { name: name.into(), text, line_starts }
     }
 
+    /// Whether one is a clone of the other, without comparing their text.
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.line_starts, &other.line_starts) && self.name == other.name
+    }
+
     /// The line on which `span` starts, from 1.
     pub fn line(&self, span: Span) -> u32 {
         self.line_starts.partition_point(|&start| start <= span.start as usize) as u32

@@ -1,0 +1,4 @@
+//! The files that come with a model.
+
+mod attribute;
+mod reading;
