@@ -17,6 +17,9 @@ const DEFAULT_RETAINED_BYTES: usize = 16 << 20;
 /// A call that fills less than one part in this many of the buffers has no need of them.
 const SPARSE: usize = 8;
 
+/// The size of the request whose prompt is in the output.
+type Outcome = Result<usize>;
+
 /// Turns chat requests into prompts.
 ///
 /// It owns reusable buffers, so a call allocates nothing once it has held a request of that size.
@@ -81,7 +84,7 @@ impl<T: Template> Renderer<T> {
     /// # Errors
     /// As `render_json`. The string then has the text that it had.
     pub fn render_json_into(&mut self, body: &[u8], prompt: &mut String) -> Result<()> {
-        self.write_into(prompt, |renderer| renderer.render_json(body))
+        self.write_into(prompt, |renderer| renderer.run_source(JsonRequest(body)))
     }
 
     /// Parses the body of an OpenAI chat request, to render it later or more than once.
@@ -98,13 +101,8 @@ impl<T: Template> Renderer<T> {
     /// # Errors
     /// If the template refuses the request, or the prompt is past a limit.
     pub fn render(&mut self, request: &Request) -> Result<&str> {
-        let outcome = if request.is_shaped_for(self.template.info(), &self.options) {
-            run(&self.template, &self.options, request, &mut self.scratch)
-        } else {
-            self.request.copy_sent(request);
-            self.shape_and_run()
-        };
-        self.finish(outcome, request.size())
+        let outcome = self.run_parsed(request);
+        self.finish(outcome)
     }
 
     /// Appends to `prompt` what [`render`](Self::render) returns. An empty string is written in
@@ -113,7 +111,7 @@ impl<T: Template> Renderer<T> {
     /// # Errors
     /// As `render`. The string then has the text that it had.
     pub fn render_into(&mut self, request: &Request, prompt: &mut String) -> Result<()> {
-        self.write_into(prompt, |renderer| renderer.render(request))
+        self.write_into(prompt, |renderer| renderer.run_parsed(request))
     }
 
     /// Renders a request that a program built.
@@ -166,12 +164,26 @@ impl<T: Template> Renderer<T> {
 
     #[inline]
     fn render_source(&mut self, source: impl Source) -> Result<&str> {
-        let outcome = self.request.read(source, &self.options.limits);
-        let outcome = outcome.and_then(|()| self.shape_and_run());
-        self.finish(outcome, self.request.size())
+        let outcome = self.run_source(source);
+        self.finish(outcome)
     }
 
-    fn shape_and_run(&mut self) -> Result<()> {
+    #[inline]
+    fn run_source(&mut self, source: impl Source) -> Outcome {
+        self.request.read(source, &self.options.limits)?;
+        self.shape_and_run()
+    }
+
+    #[inline]
+    fn run_parsed(&mut self, request: &Request) -> Outcome {
+        if request.is_shaped_for(self.template.info(), &self.options) {
+            return run(&self.template, &self.options, request, &mut self.scratch);
+        }
+        self.request.copy_sent(request);
+        self.shape_and_run()
+    }
+
+    fn shape_and_run(&mut self) -> Outcome {
         self.request.shape(self.template.info(), &self.options)?;
         run(&self.template, &self.options, &self.request, &mut self.scratch)
     }
@@ -179,24 +191,23 @@ impl<T: Template> Renderer<T> {
     fn write_into(
         &mut self,
         prompt: &mut String,
-        render: impl FnOnce(&mut Self) -> Result<&str>,
+        run: impl FnOnce(&mut Self) -> Outcome,
     ) -> Result<()> {
         if !prompt.is_empty() {
-            return render(self).map(|text| prompt.push_str(text));
+            let outcome = run(self);
+            return self.finish(outcome).map(|text| prompt.push_str(text));
         }
+        self.scratch.out.clear();
         std::mem::swap(prompt, &mut self.scratch.out.text);
-        let outcome = render(self).map(drop);
+        let outcome = run(self);
         std::mem::swap(prompt, &mut self.scratch.out.text);
-        outcome
+        self.finish(outcome).map(drop).inspect_err(|_| prompt.clear())
     }
 
-    /// Ends a call on a request of `request_bytes`.
+    /// Ends a call, and holds the buffers to their cap.
     #[inline]
-    fn finish(&mut self, outcome: Result<()>, request_bytes: usize) -> Result<&str> {
-        if let Err(error) = outcome {
-            self.rest();
-            return Err(error);
-        }
+    fn finish(&mut self, outcome: Outcome) -> Result<&str> {
+        let request_bytes = outcome.inspect_err(|_| self.rest())?;
         let capacity = self.capacity();
         if capacity > self.retained_bytes {
             let used = request_bytes + self.scratch.arena.size() + self.scratch.out.text.len();
@@ -231,11 +242,12 @@ fn run(
     options: &Options,
     request: &Request,
     scratch: &mut Scratch,
-) -> Result<()> {
+) -> Outcome {
     let info = template.info();
     scratch.arena.clear();
     scratch.out.clear();
-    Context::new(&info.literals, options, request, scratch).run(template, request)
+    Context::new(&info.literals, options, request, scratch).run(template, request)?;
+    Ok(request.size())
 }
 
 impl<T: Template + Default> Default for Renderer<T> {
