@@ -4,6 +4,7 @@ mod allocation;
 mod cases;
 mod client;
 mod properties;
+mod round_trip;
 mod setup;
 mod streaming;
 mod writer;
