@@ -93,7 +93,7 @@ impl<'t> Lowering<'t> {
         let parameters: Vec<_> = op.signature.parameters().collect();
         let slots = match slots(op.signature, &parameters, &given) {
             Ok(slots) => slots,
-            Err(None) => return self.refuse_splat(place),
+            Err(None) => return self.bind_op_late(op, given, place),
             Err(Some(problem)) => {
                 return fail_after(given, &format!("`{}` {problem}", op.name), place);
             }
@@ -112,11 +112,6 @@ impl<'t> Lowering<'t> {
         });
         nodes.push(Node::Op(op, arguments.collect(), place));
         Node::seq(nodes)
-    }
-
-    pub(super) fn refuse_splat(&mut self, place: Place) -> Node {
-        let message = "`*` and `**` cannot fill named parameters";
-        self.refuse(place, message, "pass each argument by itself")
     }
 }
 
@@ -160,10 +155,13 @@ fn slots(
 
 /// The tuple for `*args`.
 pub(super) fn positionals(given: Vec<Given>, place: Place) -> Node {
-    let (splats, plain): (Vec<_>, Vec<_>) = given.into_iter().partition(|it| it.0 == Passed::Star);
-    let plain: Vec<_> = plain.into_iter().map(|(_, value)| value).collect();
-    let extend = |tuple, (_, splat)| Node::op("extend_tuple", [tuple, splat], place);
-    splats.into_iter().fold(Node::op("tuple", plain, place), extend)
+    let plain = given.iter().take_while(|(passed, _)| *passed != Passed::Star).count();
+    let mut given = given.into_iter();
+    let first: Vec<_> = given.by_ref().take(plain).map(|(_, value)| value).collect();
+    given.fold(Node::op("tuple", first, place), |tuple, (passed, value)| {
+        let items = if passed == Passed::Star { value } else { Node::op("tuple", [value], place) };
+        Node::op("extend_tuple", [tuple, items], place)
+    })
 }
 
 /// The dict for `**kwargs`.

@@ -3,7 +3,7 @@
 use chat_template_runtime::ops::Role;
 
 use super::Lowering;
-use super::macros::Lowered;
+use super::closures::Lowered;
 use super::scope::{Binding, Mentions, names_in};
 use crate::ir::{Function, Node, Place, Var};
 use crate::syntax::ast::{Argument, Expr, ExprKind, For, Passed};

@@ -1,27 +1,13 @@
-//! Lowers macros to functions.
-//!
-//! There are no closures: a variable that a nested function reads is shared by the whole program,
-//! and a recursive function puts back the value that it found.
-
-use std::ops::Range;
+//! Lowers macros to functions, and binds the arguments of their calls.
 
 use super::Lowering;
 use super::call::{Given, keywords, positionals};
+use super::closures::Lowered;
 use super::scope::Mentions;
+use super::splat::{Bound, is_omitted, reject};
 use super::survey::{Definition, IMPLICIT_PARAMETERS};
-use crate::analysis::Flow;
-use crate::ir::{Const, Node, Place, Var};
+use crate::ir::{Const, Node, Place};
 use crate::syntax::ast::{Expr, ExprKind, Macro, Passed};
-
-/// What [`Lowering::close_functions`] must know of a function.
-pub(super) struct Lowered {
-    pub(super) function: usize,
-    /// The variables declared inside it.
-    pub(super) variables: Range<Var>,
-    /// Of a call block, the functions that it stands in.
-    pub(super) block_within: Vec<usize>,
-    pub(super) place: Place,
-}
 
 /// A default that a call can supply, since it reads nothing.
 fn is_literal(expr: &Expr) -> bool {
@@ -57,8 +43,7 @@ impl<'t> Lowering<'t> {
             let mut value = Node::Get(parameter);
             let default = syntax.parameters.get(index).and_then(|(_, default)| default.as_ref());
             if let Some(default) = default.filter(|default| !is_literal(default)) {
-                let omitted =
-                    Node::op("identical", [value.clone(), Node::Const(Const::Omitted)], place);
+                let omitted = is_omitted(&value, place);
                 let default = self.expression(default);
                 defaults.push(Node::when(omitted.clone(), self.write(name, default)));
                 value = Node::choose(omitted, Node::undefined(name), value);
@@ -82,7 +67,7 @@ impl<'t> Lowering<'t> {
         let Definition { syntax, takes: [caller, varargs, kwargs], .. } =
             self.survey.definitions[&function];
         if given.iter().any(|(passed, _)| matches!(passed, Passed::Star | Passed::StarStar)) {
-            return self.refuse_splat(place);
+            return self.call_macro_late(function, given.to_vec(), place);
         }
         let (by_place, mut by_name): (Vec<_>, Vec<_>) =
             given.iter().cloned().partition(|(passed, _)| *passed == Passed::Position);
@@ -94,11 +79,7 @@ impl<'t> Lowering<'t> {
         let mut arguments = Vec::new();
         for (name, default) in &syntax.parameters {
             let value = by_place.next().map(|(_, value)| value).or_else(|| named(name));
-            arguments.push(value.unwrap_or_else(|| match default {
-                Some(default) if is_literal(default) => self.expression(default),
-                Some(_) => Node::Const(Const::Omitted),
-                None => Node::undefined(name),
-            }));
+            arguments.push(value.unwrap_or_else(|| self.missing(name, default.as_ref())));
         }
         if caller {
             let given = named("caller").filter(|caller| *caller != Node::NONE);
@@ -116,29 +97,39 @@ impl<'t> Lowering<'t> {
         Node::capture(Node::Call(function, arguments, place))
     }
 
-    /// Makes each recursive function put back the variables that it shares with nested ones.
-    pub(super) fn close_functions(&mut self) {
-        let flow = Flow::new(&self.program);
-        for Lowered { function, variables, block_within, place } in
-            std::mem::take(&mut self.definitions)
-        {
-            let is_outer = |var: &Var| !variables.contains(var);
-            let reads_outer = flow.functions[function].reads.iter().any(|var| is_outer(&var));
-            if reads_outer && block_within.iter().any(|&outer| flow.is_recursive(outer)) {
-                let message = "a call block inside a recursive macro reads variables around it";
-                self.refuse(place, message, "pass the text to the macro as an argument");
-            }
-            if !flow.is_recursive(function) {
-                continue;
-            }
-            let own = Flow::own_writes(&self.program.functions[function].body);
-            let (mut before, mut after) = (Vec::new(), Vec::new());
-            for var in variables.filter(|&var| flow.shared.contains(var) && own.contains(var)) {
-                let outer = self.keep("outer", Node::Get(var), &mut before);
-                after.push(Node::set(var, Node::Get(outer)));
-            }
-            let body = &mut self.program.functions[function].body;
-            *body = Node::seq(before.into_iter().chain([body.take()]).chain(after));
+    /// What a parameter gets when the call leaves it out.
+    fn missing(&mut self, name: &str, default: Option<&'t Expr>) -> Node {
+        match default {
+            Some(default) if is_literal(default) => self.expression(default),
+            Some(_) => Node::Const(Const::Omitted),
+            None => Node::undefined(name),
         }
+    }
+
+    fn call_macro_late(&mut self, function: usize, given: Vec<Given>, place: Place) -> Node {
+        let Definition { syntax, takes: [caller, varargs, kwargs], .. } =
+            self.survey.definitions[&function];
+        let explicit =
+            syntax.parameters.iter().map(|(name, default)| (name.as_str(), default.as_ref()));
+        let parameters: Vec<_> = explicit.chain(caller.then_some(("caller", None))).collect();
+        let names = parameters.iter().map(|(name, _)| Node::str(name)).collect();
+        let Bound { mut setup, mut arguments, rest } =
+            self.bind_late(names, syntax.parameters.len(), given, place);
+        for (argument, (name, default)) in arguments.iter_mut().zip(parameters) {
+            *argument = Node::choose(
+                is_omitted(argument, place),
+                self.missing(name, default),
+                argument.clone(),
+            );
+        }
+        for (rest, is_taken) in rest.into_iter().zip([varargs, kwargs]) {
+            if is_taken {
+                arguments.push(rest)
+            } else {
+                setup.push(reject(rest, &syntax.name, place))
+            }
+        }
+        setup.push(Node::capture(Node::Call(function, arguments, place)));
+        Node::seq(setup)
     }
 }

@@ -1,11 +1,13 @@
 //! Syntax tree to IR, with the meaning that Jinja's own compiler gives each construct.
 
 mod call;
+mod closures;
 mod context;
 mod expression;
 mod loops;
 mod macros;
 mod scope;
+mod splat;
 mod statement;
 mod survey;
 
@@ -34,7 +36,7 @@ struct Lowering<'t> {
     functions: Vec<usize>,
     depth: usize,
     /// For each function, its variables and where it was defined.
-    definitions: Vec<macros::Lowered>,
+    definitions: Vec<closures::Lowered>,
     findings: Vec<(usize, Finding)>,
 }
 

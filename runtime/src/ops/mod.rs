@@ -21,6 +21,7 @@ pub mod access;
 pub mod accumulate;
 pub mod aggregate;
 pub mod arithmetic;
+pub mod calling;
 pub mod clock;
 pub mod compare;
 pub mod container;

@@ -1,7 +1,7 @@
 //! Operations that only the compiler puts into a program.
 
 use super::op::op;
-use super::{Effect, Op, compare, fault, print, sequence};
+use super::{Effect, Op, compare, fault, print};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::options::Mode;
@@ -14,10 +14,8 @@ pub(super) const OPS: &[Op] = &[
     op!(Operator "has_tools" ("unused") -> BOOL = support::has_tools).effect(Effect::Reads),
     op!(Operator "check_fixed" ("name, value") -> NONE = support::check_fixed).effect(Effect::Reads),
     op!(Operator "fail" ("message") -> NEVER = support::fail),
-    op!(Operator "identical" ("a, b") -> BOOL = support::identical),
     op!(Operator "big_int" ("digits") -> INT = support::big_int),
     op!(Operator "loop" ("attributes") -> OBJECT = support::loop_object),
-    op!(Operator "extend_tuple" ("tuple, items") -> LIST = support::extend_tuple),
     op!(Operator "expect_text" ("value") -> STR = support::expect_text).sure(Types::STR),
     op!(Operator "to_text" ("value") -> STR = support::to_text).sure(Types::STR),
     op!(Operator "join_texts" ("*texts") -> STR = support::join_texts).sure(Types::STR),
@@ -74,12 +72,6 @@ pub fn fail(message: Value, cx: &mut Context<'_>) -> Result<Value> {
     Err(Error::failed(cx.text(message)))
 }
 
-/// Whether both are the same macro, built-in or left-out argument.
-#[inline]
-pub fn identical(a: Value, b: Value, _: &mut Context<'_>) -> bool {
-    a == b
-}
-
 /// An integer too large for `i64`, from its digits.
 #[inline]
 pub fn big_int(digits: Value, _: &mut Context<'_>) -> Value {
@@ -89,14 +81,6 @@ pub fn big_int(digits: Value, _: &mut Context<'_>) -> Value {
 /// `loop` as a value, from a dict of its attributes.
 pub fn loop_object(attributes: Value, cx: &mut Context<'_>) -> Result<Value> {
     cx.object(Form::Loop, &[attributes])
-}
-
-/// `(*tuple, *items)`
-pub fn extend_tuple(tuple: Value, items: Value, cx: &mut Context<'_>) -> Result<Value> {
-    let (items, start) = (sequence::items(items, cx)?, cx.stack.len());
-    cx.push_items(tuple)?;
-    cx.push_items(items)?;
-    Ok(cx.collect(start)?.with_form(Form::Tuple))
 }
 
 /// An operand of `+` beside a string.

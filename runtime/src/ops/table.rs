@@ -7,6 +7,7 @@ const MODULES: &[&[Op]] = &[
     super::accumulate::OPS,
     super::aggregate::OPS,
     super::arithmetic::OPS,
+    super::calling::OPS,
     super::clock::OPS,
     super::compare::OPS,
     super::container::OPS,

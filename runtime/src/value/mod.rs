@@ -44,7 +44,7 @@ pub enum Kind {
     Range,
     /// Something with mutable fields, told apart by its [`Form`].
     Object,
-    /// A macro.
+    /// A macro. Its number stands in place of an author, and its nodes are what it carries.
     Macro,
     /// A built-in function or a bound method that is not being called.
     Builtin,
@@ -200,7 +200,7 @@ impl Value {
 
     /// The macro with this number.
     pub const fn function(number: usize) -> Self {
-        Self::new(Kind::Macro, 0, number as u64)
+        Self::new(Kind::Macro, 0, 0).by(Author(number as u32))
     }
 
     /// A string at `start` in the template's literals. A [`Word`] must use [`Value::word`].
