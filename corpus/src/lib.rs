@@ -31,7 +31,7 @@ impl Entry {
     /// # Errors
     /// If the compiler refuses it.
     pub fn loaded(&self) -> Result<Box<dyn Template>, String> {
-        match Loaded::builder().allow("all").path(self.path()) {
+        match Loaded::from_path(self.path()) {
             Ok(loaded) => Ok(Box::new(loaded)),
             Err(error) => Err(format!("{} does not load: {error}", self.name)),
         }
