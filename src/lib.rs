@@ -4,6 +4,8 @@
 mod load;
 #[cfg(feature = "reply")]
 pub mod reply;
+#[cfg(feature = "templates")]
+pub mod templates;
 
 pub use chat_template_macros::chat_template;
 #[doc(hidden)]
