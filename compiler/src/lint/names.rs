@@ -30,7 +30,7 @@ const USUAL_FIELDS: &[&str] = &[
     "tool_calls",
 ];
 
-/// How many of a template's own names a misspelling is compared with, which keeps that linear.
+/// How many set names, and how many unset ones, are compared. It bounds the cost of all pairs.
 const MOST_CANDIDATES: usize = 256;
 
 impl<'a> Linter<'a> {
@@ -132,7 +132,7 @@ impl<'a> Linter<'a> {
     /// The rules that need the whole template.
     pub(super) fn check_spelling(&mut self) {
         let own = Vec::from_iter(self.scopes.ever_set.iter().copied().take(MOST_CANDIDATES));
-        for (name, span) in Vec::from_iter(self.variables()) {
+        for (name, span) in Vec::from_iter(self.variables().take(MOST_CANDIDATES)) {
             let usual = USUAL_VARIABLES.contains(&name) || name.ends_with("_token");
             let own = if self.optional.contains(name) { &[] } else { &own[..] };
             if !usual
@@ -159,9 +159,10 @@ impl<'a> Linter<'a> {
                 );
             }
         }
-        for (name, span) in std::mem::take(&mut self.unset_calls) {
+        for (index, (name, span)) in std::mem::take(&mut self.unset_calls).into_iter().enumerate() {
             if !self.scopes.ever_set.contains(name) {
-                let near = closest(name, FUNCTIONS.iter().chain(&own).copied());
+                let own = if index < MOST_CANDIDATES { &own[..] } else { &[] };
+                let near = closest(name, FUNCTIONS.iter().chain(own).copied());
                 let help = near.map_or_else(|| "define it as a macro".into(), did_you_mean);
                 self.report(
                     Lint::UnknownFunction,
