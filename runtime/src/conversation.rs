@@ -8,7 +8,8 @@ use crate::options::Options;
 #[cfg(feature = "serde")]
 use crate::request::serialize::{SerdeMessages, SerdeRequest};
 use crate::request::typed::{ChatRequest, Message};
-use crate::request::{Change, Repair, Transcript};
+use crate::request::{Change, Repair, Request, Transcript};
+use crate::spans::Spans;
 use crate::template::{Info, Template};
 
 /// How a call changed the prompt: the new one is the first `keep` bytes of the old one, and then
@@ -22,6 +23,8 @@ pub struct Update<'c> {
     pub text: &'c str,
     /// The whole of the new prompt.
     pub prompt: &'c str,
+    /// Where each range of the new prompt came from, if the options ask for spans.
+    pub spans: Option<Spans<'c>>,
 }
 
 /// One conversation's request and prompt.
@@ -133,6 +136,18 @@ impl<T: Template> Conversation<T> {
         &self.memo.prompt.text
     }
 
+    /// Where each range of the prompt came from. `None` before the first update, and unless the
+    /// options ask for [spans](Options::spans).
+    pub fn spans(&self) -> Option<Spans<'_>> {
+        Spans::of(&self.memo.prompt, self.memo.unchanged)
+    }
+
+    /// The request so far.
+    #[doc(hidden)]
+    pub fn request(&self) -> &Request {
+        &self.transcript.request
+    }
+
     /// How many messages were sent.
     pub fn message_count(&self) -> usize {
         self.transcript.message_count()
@@ -178,7 +193,7 @@ impl<T: Template> Conversation<T> {
         let keep = self.memo.commit(&self.scratch.out, &self.generated);
         self.generated.clear();
         let prompt = self.prompt();
-        Ok(Update { keep, text: &prompt[keep..], prompt })
+        Ok(Update { keep, text: &prompt[keep..], prompt, spans: self.spans() })
     }
 
     /// Leaves in the scratch's output what follows the part of the prompt that the memo keeps.

@@ -12,6 +12,7 @@ mod options;
 mod pool;
 mod renderer;
 mod request;
+mod spans;
 mod template;
 mod value;
 
@@ -24,5 +25,6 @@ pub use pool::{PooledRenderer, RendererPool};
 pub use renderer::Renderer;
 pub use request::typed;
 pub use request::{Profile, Repair, RepairKind, Request};
+pub use spans::{Origin, Span, Spans};
 pub use template::{Info, Template, Variant, Verdict};
 pub use value::{Kind, Types, Value, Word};

@@ -95,7 +95,8 @@ impl Options {
         self
     }
 
-    /// Records where each range of a prompt came from.
+    /// Records where each range of a prompt came from, for [`Renderer::spans`](crate::Renderer::spans)
+    /// and [`Update::spans`](crate::Update::spans).
     #[must_use]
     pub fn spans(mut self, on: bool) -> Self {
         self.spans = on;

@@ -10,6 +10,7 @@ use crate::request::json::JsonRequest;
 use crate::request::serialize::SerdeRequest;
 use crate::request::typed::ChatRequest;
 use crate::request::{Request, Source};
+use crate::spans::Spans;
 use crate::template::Template;
 
 const DEFAULT_RETAINED_BYTES: usize = 16 << 20;
@@ -63,6 +64,18 @@ impl<T: Template> Renderer<T> {
     /// The options.
     pub fn options(&self) -> &Options {
         &self.options
+    }
+
+    /// The last prompt, and where each range of it came from. `None` before the first render, and
+    /// unless the options ask for [spans](Options::spans).
+    pub fn spans(&self) -> Option<Spans<'_>> {
+        Spans::of(&self.scratch.out, 0)
+    }
+
+    /// The last request that it both parsed and rendered, if the options ask for spans.
+    #[doc(hidden)]
+    pub fn request(&self) -> &Request {
+        &self.request
     }
 
     /// Bytes allocated for the buffers.
@@ -193,7 +206,7 @@ impl<T: Template> Renderer<T> {
         prompt: &mut String,
         run: impl FnOnce(&mut Self) -> Outcome,
     ) -> Result<()> {
-        if !prompt.is_empty() {
+        if !prompt.is_empty() || self.options.spans {
             let outcome = run(self);
             return self.finish(outcome).map(|text| prompt.push_str(text));
         }
@@ -212,7 +225,11 @@ impl<T: Template> Renderer<T> {
         if capacity > self.retained_bytes {
             let used = request_bytes + self.scratch.arena.size() + self.scratch.out.text.len();
             if used < capacity / SPARSE {
+                // Spans name messages, so they need the request.
+                let is_needed = self.options.spans && self.request.size() <= request_bytes;
+                let request = is_needed.then(|| self.request.clone());
                 self.release();
+                self.request = request.unwrap_or_default();
             }
         }
         Ok(&self.scratch.out.text)

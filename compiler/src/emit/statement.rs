@@ -70,6 +70,8 @@ impl Emitter<'_> {
 
     fn print(&mut self, value: &Node, line: u32) -> TokenStream {
         if let Some(text) = value.as_str() {
+            // An encoder looks among the literals for the markers that the template writes.
+            self.literals.start(&text.into());
             return quote!(cx.literal(#text););
         }
         let declared = self.variables.take_declarations(value);

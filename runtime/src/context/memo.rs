@@ -43,6 +43,8 @@ pub(crate) struct Memo {
     pub(crate) prompt: Output,
     /// How much of it the prompt being rendered starts with.
     pub(crate) kept: usize,
+    /// How much of it has the text and the authors of the one before, if authors are recorded.
+    pub(crate) unchanged: usize,
     records: Vec<Record>,
     render: u64,
     is_usable: bool,
@@ -83,6 +85,10 @@ impl Memo {
     pub(crate) fn commit(&mut self, out: &Output, generated: &str) -> usize {
         let old = &self.prompt.text.as_bytes()[self.kept..];
         let mut shared = common_prefix(old, out.text.as_bytes());
+        if out.tracing {
+            let same_text = self.kept + out.text.floor_char_boundary(shared);
+            self.unchanged = same_text.min(self.prompt.first_new_author(self.kept, out));
+        }
         if shared == old.len() {
             shared += common_prefix(generated.as_bytes(), &out.text.as_bytes()[shared..]);
         }

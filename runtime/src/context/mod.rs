@@ -115,7 +115,7 @@ impl<'r> Context<'r> {
             .and_then(|()| self.afford_output(self.memo.as_ref().map_or(0, |memo| memo.kept)));
         outcome.map_err(|error| error.in_template(&template.info().variants[self.variant].name))?;
         if request.continues() {
-            self.out.truncate(request.visible_len(&self.out.text)?);
+            self.out.cut(request.visible_len(&self.out.text)?);
         }
         Ok(())
     }

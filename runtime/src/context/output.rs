@@ -30,6 +30,31 @@ impl Output {
         }
     }
 
+    /// Truncates at a place that may be inside a mark.
+    pub(crate) fn cut(&mut self, len: usize) {
+        self.text.truncate(len);
+        self.marks.retain_mut(|mark| {
+            mark.end = mark.end.min(len);
+            mark.start < len
+        });
+    }
+
+    /// Where the authors first differ, if `tail` replaces the text from `start` on.
+    pub(crate) fn first_new_author(&self, start: usize, tail: &Self) -> usize {
+        let old = &self.marks[self.marks.partition_point(|mark| mark.end <= start)..];
+        let mut old = old.iter().copied().filter(Mark::is_authorship);
+        let mut new = tail.marks_ending_in(0..tail.text.len(), start).filter(Mark::is_authorship);
+        loop {
+            return match (old.next(), new.next()) {
+                (Some(a), Some(b)) if a == b => continue,
+                (Some(a), Some(b)) if (a.start, a.author) == (b.start, b.author) => {
+                    a.end.min(b.end)
+                }
+                (a, b) => a.iter().chain(&b).map(|mark| mark.start).min().unwrap_or(usize::MAX),
+            };
+        }
+    }
+
     pub(crate) fn capacity(&self) -> usize {
         self.text.capacity() + self.marks.capacity() * size_of::<Mark>()
     }

@@ -14,7 +14,7 @@ pub use shape::{Profile, Repair, RepairKind};
 pub(crate) use sink::Source;
 pub(crate) use transcript::{Change, Transcript};
 
-use crate::value::{Heap, Space, Value};
+use crate::value::{Heap, Kind, Space, Value, Word};
 
 /// A parsed chat request. It owns its text, and can be rendered any number of times.
 #[derive(Clone, Debug)]
@@ -42,6 +42,12 @@ impl Default for Request {
 }
 
 impl Request {
+    /// The role of the message at `index`, as the client sent it.
+    pub fn role(&self, index: usize) -> Option<&str> {
+        let role = shape::field(&self.sent, *self.messages.get(index)?, Word::Role)?;
+        role.is(Kind::Str).then(|| self.sent.text_of(role))
+    }
+
     /// Bytes in use.
     pub(crate) fn size(&self) -> usize {
         self.head.size() + self.sent.size() + self.shaped.heap.size()

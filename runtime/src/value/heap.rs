@@ -16,6 +16,13 @@ pub(crate) struct Mark {
     pub(crate) author: Author,
 }
 
+impl Mark {
+    /// Whether it names an author. Such marks never overlap; those of generation blocks may.
+    pub(crate) fn is_authorship(&self) -> bool {
+        self.author != Author::GENERATION
+    }
+}
+
 /// The marks that touch `range`, cut to it and moved so that the range starts at `to`.
 pub(crate) fn marks_in(
     marks: &[Mark],

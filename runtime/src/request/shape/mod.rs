@@ -186,7 +186,7 @@ fn pairs(heap: &Heap, map: Value) -> &[[Value; 2]] {
 
 /// The value under `key` in a dict in `heap`, unless it is null.
 #[inline]
-fn field(heap: &Heap, map: Value, key: Word) -> Option<Value> {
+pub(super) fn field(heap: &Heap, map: Value, key: Word) -> Option<Value> {
     let pair = pairs(heap, map).iter().find(|pair| pair[0].is_word(key))?;
     Some(pair[1]).filter(|value| !value.is(Kind::None))
 }
