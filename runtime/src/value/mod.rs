@@ -174,6 +174,16 @@ impl Value {
         Self { head, body }
     }
 
+    /// The handle as bytes, for [`Value::from_bytes`].
+    pub(crate) const fn to_bytes(self) -> [u8; 16] {
+        (self.head.get() as u128 | (self.body as u128) << 64).to_le_bytes()
+    }
+
+    pub(crate) const fn from_bytes(bytes: [u8; 16]) -> Self {
+        let bits = u128::from_le_bytes(bytes);
+        Self::from_bits(bits as u64, (bits >> 64) as u64)
+    }
+
     /// Replaces the bits of the head that `mask` selects.
     #[inline]
     const fn patch(self, mask: u64, bits: u64) -> Self {

@@ -10,7 +10,7 @@ use jiter::{Jiter, JiterError, JiterErrorType, JiterResult, JsonErrorType, LineP
 
 use super::strings;
 use crate::error::{Error, Result};
-use crate::value::Value;
+use crate::value::{Value, Word};
 
 pub(super) struct Cursor<'j> {
     json: &'j [u8],
@@ -121,6 +121,18 @@ impl<'j> Cursor<'j> {
             let key = if place == Place::First { jiter.known_object() } else { jiter.next_key() };
             Ok(key?.map(|key| take(key, false)))
         })
+    }
+
+    /// Moves to the text of an object that opens as most messages do, and returns its role.
+    #[inline(always)]
+    pub(super) fn turn_opening(&mut self) -> Option<Word> {
+        let rest = self.rest().strip_prefix(br#"{"role":""#)?;
+        let after = |role: Word| Some((role, rest.strip_prefix(role.as_str().as_bytes())?));
+        let (role, rest) =
+            after(Word::User).or_else(|| after(Word::Assistant)).or_else(|| after(Word::System))?;
+        let text = rest.strip_prefix(br#"","content":""#)?;
+        self.at = self.json.len() - text.len() - 1;
+        Some(role)
     }
 
     /// Moves past a string that is likely to be short. `take` is as for [`Cursor::key`].

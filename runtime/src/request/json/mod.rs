@@ -207,6 +207,13 @@ fn array(cursor: &mut Cursor<'_>, builder: &mut Builder<'_>) -> Result<Value> {
 
 fn object(cursor: &mut Cursor<'_>, builder: &mut Builder<'_>) -> Result<Value> {
     let (start, mut place) = (builder.open()?, Place::First);
+    if let Some(role) = cursor.turn_opening() {
+        builder.member(builder.word(Word::Role), |builder| Ok(builder.word(role)))?;
+        builder.member(builder.word(Word::Content), |builder| {
+            builder.written_string(|text| cursor.string(text))
+        })?;
+        place = Place::Later;
+    }
     while let Some(key) = cursor.key(place, |name, plain| builder.key(name, plain))? {
         builder.member(key, |builder| match cursor.peek()? {
             Peek::String if holds_word(key) => {

@@ -47,9 +47,11 @@ fn gap(rng: &mut Rng) -> &'static str {
 
 fn object(rng: &mut Rng, depth: usize) -> String {
     let count = if rng.u8(..20) == 0 { 40 } else { rng.usize(..5) };
-    let members: Vec<_> = (0..count)
-        .map(|_| format!("{}{}{}:{}", gap(rng), string(rng), gap(rng), value(rng, depth)))
-        .collect();
+    let role = ["user", "assistant", "system", "users"].get(rng.usize(..8));
+    let opening = role.map(|role| format!(r#""role":"{role}","content":{}"#, value(rng, depth)));
+    let rest = (0..count)
+        .map(|_| format!("{}{}{}:{}", gap(rng), string(rng), gap(rng), value(rng, depth)));
+    let members: Vec<_> = opening.into_iter().chain(rest).collect();
     format!("{{{}{}}}", members.join(","), gap(rng))
 }
 

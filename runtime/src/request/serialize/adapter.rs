@@ -93,10 +93,10 @@ impl Map for Never {
     }
 }
 
-/// Hands on the text of a key. It is not generic, so that nested types instantiate it once.
-struct Text<'a>(&'a mut dyn FnMut(&str) -> Result<()>);
+/// Hands on the text of a key, or of raw JSON.
+struct Text<F>(F);
 
-impl Target for Text<'_> {
+impl<F: FnOnce(&str) -> Result<()>> Target for Text<F> {
     type Ok = ();
     type List = Never;
     type Map = Never;
@@ -326,7 +326,7 @@ impl<M: Map> ser::SerializeMap for Adapter<M> {
 
     #[inline]
     fn serialize_key<V: Serialize + ?Sized>(&mut self, key: &V) -> Result<()> {
-        key.serialize(Adapter(Text(&mut |key| self.0.key(key))))
+        key.serialize(Adapter(Text(|key: &str| self.0.key(key))))
     }
 
     #[inline]
@@ -370,10 +370,14 @@ impl<T: Target> ser::SerializeStruct for Struct<T> {
     fn serialize_field<V: Serialize + ?Sized>(&mut self, key: &str, value: &V) -> Result<()> {
         match self {
             Self::Fields(map) => map.key(key).and_then(|()| map.value(value)),
-            Self::Raw { target, read } => value.serialize(Adapter(Text(&mut |json| {
-                *read = target.take().map(|target| target.json(json)).transpose()?;
-                Ok(())
-            }))),
+            Self::Raw { target, read } => {
+                // A closure's own type would hold `T`, and grow without end for a recursive `V`.
+                let take: &mut dyn FnMut(&str) -> Result<()> = &mut |json| {
+                    *read = target.take().map(|target| target.json(json)).transpose()?;
+                    Ok(())
+                };
+                value.serialize(Adapter(Text(take)))
+            }
         }
     }
 

@@ -24,8 +24,8 @@ pub(super) struct Entry {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Ledger {
     entries: Vec<Entry>,
-    /// The spellings of the settled entries. After a cut, the heap text that was set aside
-    /// follows them: spellings only save time, so they can make room for what must not be lost.
+    /// The spellings of the settled entries. After a cut, the text and nodes that were set aside
+    /// follow them: spellings only save time, so they can make room for what must not be lost.
     json: Vec<u8>,
     /// How many leading entries are settled.
     settled: usize,
@@ -36,7 +36,8 @@ pub(super) struct Ledger {
     /// Where this pass cut the ledger.
     cut: Option<usize>,
     cut_entries: Vec<Entry>,
-    cut_nodes: Vec<Value>,
+    /// How many of the bytes that were set aside are text. The rest are nodes.
+    cut_text: usize,
     /// The most that the heap has held.
     peak: HeapMark,
 }
@@ -61,7 +62,6 @@ impl Ledger {
     pub(super) fn capacity(&self) -> usize {
         self.json.capacity()
             + (self.entries.capacity() + self.cut_entries.capacity()) * size_of::<Entry>()
-            + self.cut_nodes.capacity() * size_of::<Value>()
     }
 
     /// Starts a pass that keeps the first `kept` entries.
@@ -150,10 +150,11 @@ impl Ledger {
         let (text, nodes) = (start.text..self.floor.text, start.nodes..self.floor.nodes);
         self.settled = self.settled.min(place);
         self.json.truncate(self.settled_bytes());
-        let needed = self.json.len() + text.len();
+        let needed = self.json.len() + text.len() + nodes.len() * size_of::<Value>();
+        self.cut_text = text.len();
         reserve(&mut self.json, needed);
         self.json.extend_from_slice(heap.text.drain(text).as_str().as_bytes());
-        self.cut_nodes.extend(heap.nodes.drain(nodes));
+        heap.nodes.drain(nodes).for_each(|node| self.json.extend(node.to_bytes()));
         self.cut_entries.extend(self.entries.drain(place..));
         (self.cut, self.floor) = (Some(place), start);
     }
@@ -162,8 +163,9 @@ impl Ledger {
     pub(super) fn restore(&mut self, heap: &mut Heap) {
         if let Some(place) = self.cut {
             heap.truncate(self.end_of(place));
-            heap.text.push_str(&String::from_utf8_lossy(&self.json[self.settled_bytes()..]));
-            heap.nodes.append(&mut self.cut_nodes);
+            let (text, nodes) = self.json[self.settled_bytes()..].split_at(self.cut_text);
+            heap.text.push_str(&String::from_utf8_lossy(text));
+            heap.nodes.extend(nodes.as_chunks().0.iter().copied().map(Value::from_bytes));
             self.entries.truncate(place);
             self.entries.append(&mut self.cut_entries);
             self.floor = heap.mark();
@@ -187,7 +189,6 @@ impl Ledger {
         self.settled = self.entries.len();
         self.cut = None;
         self.cut_entries.clear();
-        self.cut_nodes.clear();
     }
 
     /// Sizes the buffers for the most that they have held: doubling would waste half of a long
@@ -201,8 +202,7 @@ impl Ledger {
         if heap.nodes.capacity() > with_slack(nodes) {
             heap.nodes.shrink_to(nodes);
         }
-        reserve(&mut self.json, heap.text.len());
-        reserve(&mut self.cut_nodes, heap.nodes.len());
+        reserve(&mut self.json, heap.size());
         reserve(&mut self.cut_entries, self.entries.len());
     }
 
