@@ -30,6 +30,7 @@ fn info(bits: u64) -> Info {
     let variant = Variant { name: "".into(), source: "content".into(), profile };
     Info {
         literals: "".into(),
+        constants: "".into(),
         variants: [variant.clone(), variant],
         special_tokens: Vec::new().into(),
         verdict: Verdict::AppendOnly,

@@ -25,6 +25,7 @@ impl Fixture {
         let variant = Variant { name: "".into(), source: "content".into(), profile };
         let info = Info {
             literals: "".into(),
+            constants: "".into(),
             variants: [variant.clone(), variant],
             special_tokens: Vec::new().into(),
             verdict: Verdict::RewritesHistory,
