@@ -120,3 +120,21 @@ fn a_parsed_request_is_repaired_for_the_renderer_that_gets_it() {
     let error = Renderer::with_options(&lenient, guarded).render(&request).unwrap_err();
     assert_eq!(error.path(), Some("chat_template_kwargs.bos_token"));
 }
+
+#[test]
+fn warm_repairs_allocate_nothing() {
+    let template = picky(
+        "['only_strings', 'no_system', 'no_developer', 'alternates', 'names', 'nine_ids', 'efforts']",
+    );
+    let body = br#"{"reasoning_effort":"medium","functions":[{"name":"f"}],"messages":[
+        {"role":"developer","content":"d"},
+        {"role":"user","content":[{"type":"text","text":"a"},{"type":"text","text":"b"}]},
+        {"role":"assistant","content":null,"reasoning":"r","tool_calls":[
+            {"id":"1","function":{"name":"f","arguments":"{\"a\":\"\\n\"}"}},
+            {"id":"2","function":{"name":"g","arguments":"{\"cut"}}]},
+        {"role":"tool","tool_call_id":"2","content":"t"}]}"#;
+    let mut renderer = Renderer::new(template);
+    let cold = renderer.render_json(body).unwrap().to_owned();
+    let counts = allocation_counter::measure(|| assert_eq!(renderer.render_json(body), Ok(&*cold)));
+    assert_eq!(counts.count_total, 0);
+}

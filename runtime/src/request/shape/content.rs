@@ -138,7 +138,8 @@ impl<'r> Shaper<'r> {
 
     fn shows(&self, kind: &str, speaker: Speaker) -> bool {
         let medium = MEDIA.iter().position(|&it| it == kind).unwrap_or(MEDIA.len() - 1);
-        let is_thought = medium == THINKING && speaker == Speaker::Assistant;
+        let is_thought =
+            medium == THINKING && matches!(speaker, Speaker::Assistant | Speaker::Caller);
         !self.profile.has(Quirk::NoTextParts(speaker))
             && !self.profile.has(Quirk::NoMedium(medium))
             && (is_thought || !self.profile.has(Quirk::NoMedia(speaker)))
@@ -178,7 +179,10 @@ impl<'r> Shaper<'r> {
     /// A string, or one part for a template that takes only parts.
     #[inline]
     fn fit_text(&mut self, index: usize, text: Value, speaker: Speaker) -> Value {
-        if !self.profile.has(Quirk::NoStrings(speaker)) {
+        let is_silent_call = speaker == Speaker::Caller && text.len() == 0;
+        let needs_part = self.profile.has(Quirk::NoStrings(speaker))
+            || is_silent_call && self.profile.has(Quirk::SilenceNeedsPart);
+        if !needs_part {
             return text;
         }
         self.record(RepairKind::TextWrapped, index);

@@ -1,5 +1,6 @@
 //! Walks the messages: which role each gets, which are joined, and where to resume.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use super::profile::{Place, Quirk, Speaker};
@@ -69,6 +70,11 @@ impl Shaper<'_> {
         // Both the message that was final and the one that now is change their tags.
         let tagged = usize::from(self.out.continuation.is_some());
         let mut resume = changed.min(common.saturating_sub(tagged));
+        let folds_system = self.must_fold_system();
+        if replace(&mut self.out.folds_system, folds_system) != folds_system && self.out.leading > 0
+        {
+            resume = 0;
+        }
         if resume <= self.out.leading && self.options.mode != Mode::Verbatim {
             let rest = resume..self.messages.len();
             self.out.leading =
@@ -85,6 +91,17 @@ impl Shaper<'_> {
         self.out.repairs.truncate(last.repairs);
         self.out.heap.truncate(last.heap);
         resume
+    }
+
+    /// Whether the template would refuse or drop a first system message in this conversation.
+    #[inline]
+    fn must_fold_system(&self) -> bool {
+        let is_reply =
+            |last| matches!(self.role(last), Some(Word::Assistant | Word::Tool | Word::Function));
+        self.profile.has(Quirk::NoSystem(Place::First))
+            || self.profile.has(Quirk::SystemNeedsFinalUser)
+                && self.options.mode != Mode::Verbatim
+                && self.messages.len().checked_sub(1).is_some_and(is_reply)
     }
 
     /// Takes the commonest messages, user and assistant turns with only a string, as they are.
@@ -156,10 +173,13 @@ impl Shaper<'_> {
             _ => Place::Later,
         };
         // A leading message that cannot stand alone joins the first, and so shares its fate.
-        let fate = if place == Place::Later { place } else { Place::First };
+        let as_user = match place {
+            Place::Later => self.profile.has(Quirk::NoSystem(place)),
+            Place::First | Place::Leading => self.out.folds_system,
+        };
         if role == Some(Word::Developer) && !self.profile.has(Quirk::NoDeveloper(place)) {
             role
-        } else if self.profile.has(Quirk::NoSystem(fate)) {
+        } else if as_user {
             Some(Word::User)
         } else {
             Some(Word::System)

@@ -65,8 +65,11 @@ impl Shaper<'_> {
         let role = fields.role.filter(|role| role.is(Kind::Str));
         let sent_role = self.known_role(role.ok_or_else(|| expected("a string", "role"))?);
         let role = self.repair_role(index, sent_role)?;
+        let has_calls =
+            fields.function_call.is_some() || fields.tool_calls.is_some_and(|it| it.len() > 0);
+        let speaker = if has_calls { Speaker::Caller } else { Speaker::of(role) };
         let content = self
-            .shape_content(index, fields.content, Speaker::of(role))
+            .shape_content(index, fields.content, speaker)
             .map_err(|error| error.in_field("content"))?;
         let calls = self.shape_calls(index, fields.tool_calls, fields.function_call)?;
         let [id, name] = match role {

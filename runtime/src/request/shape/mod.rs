@@ -50,6 +50,8 @@ pub(crate) struct Shaped {
     edits: Vec<Edit>,
     /// How many system and developer messages open the conversation.
     leading: usize,
+    /// Whether those become user text.
+    folds_system: bool,
     /// Where the items of unfinished containers gather.
     stack: Vec<Value>,
     /// The ids and names of one message's calls, sorted by id.
@@ -69,6 +71,7 @@ impl Default for Shaped {
             base: Edit::default(),
             edits: Vec::new(),
             leading: 0,
+            folds_system: false,
             stack: Vec::new(),
             call_names: Vec::new(),
         }

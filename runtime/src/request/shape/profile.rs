@@ -36,12 +36,14 @@ pub(super) enum Place {
     Later,
 }
 
-/// The roles whose content a template may treat differently.
+/// The kinds of message whose content a template may treat differently.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Speaker {
     System,
     User,
     Assistant,
+    /// The assistant, in a message that has calls.
+    Caller,
     Tool,
 }
 
@@ -77,6 +79,10 @@ pub(super) enum Quirk {
     /// It shows only the first call of a message.
     NoSecondCall,
     NoResults,
+    /// It drops the first system message unless the last message is the user's.
+    SystemNeedsFinalUser,
+    /// Beside a call, it takes empty content only as a part.
+    SilenceNeedsPart,
     NoSystem(Place),
     NoDeveloper(Place),
     NoStrings(Speaker),
@@ -103,12 +109,14 @@ impl Quirk {
             Self::NoCalls => 7,
             Self::NoSecondCall => 8,
             Self::NoResults => 9,
+            Self::SystemNeedsFinalUser => 10,
+            Self::SilenceNeedsPart => 11,
             Self::NoSystem(place) => 16 + place as usize,
             Self::NoDeveloper(place) => 20 + place as usize,
             Self::NoStrings(speaker) => 24 + speaker as usize,
-            Self::NoTextParts(speaker) => 28 + speaker as usize,
-            Self::NoMedia(speaker) => 32 + speaker as usize,
-            Self::NoEffort(index) => 36 + index,
+            Self::NoTextParts(speaker) => 29 + speaker as usize,
+            Self::NoMedia(speaker) => 34 + speaker as usize,
+            Self::NoEffort(index) => 39 + index,
             Self::NoMedium(index) => 48 + index,
         }
     }

@@ -8,12 +8,22 @@ impl Prober<'_> {
     pub(super) fn probe_text(&mut self, speaker: Speaker) {
         let is_clean = |outcome: &Outcome| outcome.shows(MARK) && !outcome.shows(DUMPED);
         let takes_string = self.say(speaker, &string(MARK)).shows(MARK);
-        let wants_part = !takes_string && is_clean(&self.say(speaker, &parts(&[text_part(MARK)])));
+        let wants_part = !takes_string && self.say(speaker, &parts(&[text_part(MARK)])).shows(MARK);
         self.profile.set(Quirk::NoStrings(speaker), wants_part);
         if takes_string || wants_part {
             let two = self.say_with(speaker, None);
             self.profile
                 .set(Quirk::NoTextParts(speaker), !(is_clean(&two) && two.shows(SECOND_MARK)));
+        }
+    }
+
+    /// Many templates leave out the text beside a call, so it starts as the assistant's other text.
+    pub(super) fn probe_text_beside_calls(&mut self) {
+        for quirk in [Quirk::NoStrings, Quirk::NoTextParts] {
+            self.profile.set(quirk(Speaker::Caller), self.profile.has(quirk(Speaker::Assistant)));
+        }
+        if !self.profile.has(Quirk::NoTextParts(Speaker::Caller)) {
+            self.probe_text(Speaker::Caller);
         }
     }
 
@@ -35,6 +45,8 @@ impl Prober<'_> {
             let shown = sample.is_some_and(|kind| self.shows_medium(speaker, kind));
             self.profile.set(Quirk::NoMedia(speaker), !shown);
         }
+        let hidden = self.profile.has(Quirk::NoMedia(Speaker::Assistant));
+        self.profile.set(Quirk::NoMedia(Speaker::Caller), hidden);
     }
 
     fn shows_medium(&self, speaker: Speaker, kind: &str) -> bool {

@@ -8,6 +8,7 @@ mod roles;
 mod tools;
 mod trial;
 
+use self::tools::Call;
 use self::trial::{Outcome, Trials};
 use super::effort::EFFORTS;
 use super::profile::{Profile, Quirk, Speaker};
@@ -53,6 +54,7 @@ impl Profile {
             prober.probe_roles();
         }
         prober.probe_tools(shows_users);
+        prober.probe_text_beside_calls();
         prober.probe_media();
         prober.probe_efforts();
         prober.profile
@@ -111,6 +113,10 @@ impl Prober<'_> {
             Speaker::User => vec![message("user", content)],
             Speaker::Assistant => {
                 vec![user(), message("assistant", content), self.message("user", "More.")]
+            }
+            Speaker::Caller => {
+                let result = self.content(Speaker::Tool, "Found.");
+                self.exchange(&Call { content: Some(content), ..self.usual_call() }, &result)
             }
             Speaker::Tool => self.exchange(&self.usual_call(), content),
         })

@@ -20,6 +20,12 @@ impl Prober<'_> {
             };
             self.profile.set(Quirk::NoDeveloper(place), !takes_developer);
         }
+        if !self.profile.has(Quirk::NoSystem(Place::First)) {
+            let texts = [("system", MARK), ("user", SECOND_MARK), ("assistant", "Reply.")];
+            let answered = self.run(&texts.map(|(role, text)| self.message(role, text)));
+            let drops_system = answered.shows(SECOND_MARK) && !answered.shows(MARK);
+            self.profile.set(Quirk::SystemNeedsFinalUser, drops_system);
+        }
         if self.profile.has(Quirk::NoSystem(Place::Later)) {
             let users = self.stand("user", Place::Later);
             self.profile.set(Quirk::Alternates, !(users.shows(MARK) && users.shows("More.")));

@@ -6,13 +6,17 @@ use crate::request::shape::profile::{Quirk, Speaker};
 /// The value of the first call's argument, and of the second's.
 const ARGUMENTS: [&str; 2] = ["91358", "26471"];
 
+const EMPTY_PART: &str = r#"[{"type":"text","text":""}]"#;
+
 /// How a probe writes a call and its result.
 #[derive(Clone, Copy)]
-pub(super) struct Call {
-    id: &'static str,
-    as_text: bool,
-    names_result: bool,
-    count: usize,
+pub(super) struct Call<'c> {
+    pub(super) id: &'static str,
+    pub(super) as_text: bool,
+    pub(super) names_result: bool,
+    pub(super) count: usize,
+    /// The JSON of the content beside it, if that is not `""`.
+    pub(super) content: Option<&'c str>,
 }
 
 impl Prober<'_> {
@@ -21,6 +25,13 @@ impl Prober<'_> {
     pub(super) fn probe_tools(&mut self, shows_users: bool) {
         self.probe_arguments(shows_users);
         self.probe_text(Speaker::Tool);
+        if self.answer(&self.usual_call()).is_refusal() {
+            let with_part = self.answer(&Call { content: Some(EMPTY_PART), ..self.usual_call() });
+            if with_part.shows(ARGUMENTS[0]) {
+                self.profile.set(Quirk::SilenceNeedsPart, true);
+                self.probe_text(Speaker::Tool);
+            }
+        }
         let usual = self.usual_call();
         let outcome = self.answer(&usual);
         if !outcome.is_refusal() {
@@ -81,17 +92,25 @@ impl Prober<'_> {
     }
 
     /// The call that asks least of the template, by what is known so far.
-    pub(super) fn usual_call(&self) -> Call {
+    pub(super) fn usual_call(&self) -> Call<'static> {
         let as_text = self.profile.has(Quirk::TextArguments);
-        Call { id: "callAb3dE", as_text, names_result: true, count: 1 }
+        let has_part = self.profile.has(Quirk::SilenceNeedsPart)
+            || self.profile.has(Quirk::NoStrings(Speaker::Assistant));
+        Call {
+            id: "callAb3dE",
+            as_text,
+            names_result: true,
+            count: 1,
+            content: has_part.then_some(EMPTY_PART),
+        }
     }
 
-    fn answer(&self, call: &Call) -> Outcome {
+    fn answer(&self, call: &Call<'_>) -> Outcome {
         self.run(&self.exchange(call, &self.content(Speaker::Tool, MARK)))
     }
 
     /// A question, the calls that it leads to, and their results, which have this JSON content.
-    pub(super) fn exchange(&self, call: &Call, content: &str) -> Vec<String> {
+    pub(super) fn exchange(&self, call: &Call<'_>, content: &str) -> Vec<String> {
         let name = if call.names_result { r#","name":"lookup""# } else { "" };
         let (mut calls, mut results) = (Vec::new(), Vec::new());
         for (id, value) in [call.id, "callZy7xW"].into_iter().zip(ARGUMENTS).take(call.count) {
@@ -103,9 +122,10 @@ impl Prober<'_> {
                 r#"{{"role":"tool","content":{content},"tool_call_id":"{id}"{name}}}"#
             ));
         }
-        let (silence, calls) = (self.content(Speaker::Assistant, ""), calls.join(","));
+        let beside = call.content.unwrap_or(r#""""#);
+        let calls = calls.join(",");
         let assistant =
-            format!(r#"{{"role":"assistant","content":{silence},"tool_calls":[{calls}]}}"#);
+            format!(r#"{{"role":"assistant","content":{beside},"tool_calls":[{calls}]}}"#);
         [self.message("user", "Ask."), assistant].into_iter().chain(results).collect()
     }
 }
