@@ -1,7 +1,9 @@
 //! Python's arithmetic operators, on numbers and on sequences.
 
+use num_integer::Integer;
+
 use super::op::op;
-use super::{Op, container, fault, format, markup, numeric};
+use super::{Op, container, fault, format, huge, markup, numeric};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::value::{Flag, Form, Kind, Types, Value};
@@ -23,9 +25,11 @@ pub(super) const OPS: &[Op] = &[
 /// Two numbers, of the type that Python computes in.
 enum Numbers {
     Ints(i128, i128),
+    /// Integers, of which one does not fit `i128`.
+    Huge,
     Floats(f64, f64),
 }
-use Numbers::{Floats, Ints};
+use Numbers::{Floats, Huge, Ints};
 
 fn numbers(symbol: &str, a: Value, b: Value, cx: &Context<'_>) -> Result<Numbers> {
     let store = &cx.store;
@@ -34,16 +38,18 @@ fn numbers(symbol: &str, a: Value, b: Value, cx: &Context<'_>) -> Result<Numbers
     } else if a.is(Kind::Float) || b.is(Kind::Float) {
         Ok(Floats(numeric::real(a, store)?, numeric::real(b, store)?))
     } else {
-        Ok(Ints(numeric::wide(a, store)?, numeric::wide(b, store)?))
+        let wide = |int| numeric::wide(int, store).ok();
+        Ok(wide(a).zip(wide(b)).map_or(Huge, |(a, b)| Ints(a, b)))
     }
 }
 
 /// [`numbers`], of which the second divides the first.
 fn fraction(symbol: &str, a: Value, b: Value, cx: &Context<'_>) -> Result<Numbers> {
-    match numbers(symbol, a, b, cx)? {
-        Ints(_, 0) | Floats(_, 0.0) => Err(Error::failed("division by zero")),
-        numbers => Ok(numbers),
+    let numbers = numbers(symbol, a, b, cx)?;
+    if numeric::small(b) == Some(0) || b.as_float() == Some(0.0) {
+        return Err(Error::failed("division by zero"));
     }
+    Ok(numbers)
 }
 
 /// The result of `operate` on two small integers, if it is one too.
@@ -52,8 +58,24 @@ fn quick(a: Value, b: Value, operate: impl Fn(i64, i64) -> Option<i64>) -> Optio
     operate(a.as_int()?, b.as_int()?).map(Value::int)
 }
 
-fn checked(result: Option<i128>, cx: &mut Context<'_>) -> Result<Value> {
-    numeric::int(result.ok_or_else(numeric::too_wide)?, cx)
+/// The result of `ints` or `floats`, or of exact arithmetic where `ints` overflows.
+fn compute(
+    symbol: &str,
+    (a, b): (Value, Value),
+    ints: fn(i128, i128) -> Option<i128>,
+    floats: fn(f64, f64) -> f64,
+    cx: &mut Context<'_>,
+) -> Result<Value> {
+    let divides = matches!(symbol, "//" | "%");
+    let int = match if divides { fraction(symbol, a, b, cx) } else { numbers(symbol, a, b, cx) }? {
+        Floats(a, b) => return Ok(Value::float(floats(a, b))),
+        Ints(a, b) => ints(a, b),
+        Huge => None,
+    };
+    match int {
+        Some(int) => numeric::int(int, cx),
+        None => huge::compute(symbol, a, b, cx),
+    }
 }
 
 /// `a + b`
@@ -80,10 +102,7 @@ fn add_other(a: Value, b: Value, cx: &mut Context<'_>) -> Result<Value> {
         cx.push_items(b)?;
         return container::collect_like(a, start, cx);
     }
-    match numbers("+", a, b, cx)? {
-        Ints(a, b) => checked(a.checked_add(b), cx),
-        Floats(a, b) => Ok(Value::float(a + b)),
-    }
+    compute("+", (a, b), i128::checked_add, |a, b| a + b, cx)
 }
 
 /// `a - b`
@@ -94,10 +113,7 @@ pub fn sub(a: Value, b: Value, cx: &mut Context<'_>) -> Result<Value> {
 
 #[cold]
 fn sub_other(a: Value, b: Value, cx: &mut Context<'_>) -> Result<Value> {
-    match numbers("-", a, b, cx)? {
-        Ints(a, b) => checked(a.checked_sub(b), cx),
-        Floats(a, b) => Ok(Value::float(a - b)),
-    }
+    compute("-", (a, b), i128::checked_sub, |a, b| a - b, cx)
 }
 
 /// `a * b`
@@ -117,10 +133,7 @@ fn mul_other(a: Value, b: Value, cx: &mut Context<'_>) -> Result<Value> {
             return repeat(repeated, usize::try_from(times.max(0)).unwrap_or(usize::MAX), cx);
         }
     }
-    match numbers("*", a, b, cx)? {
-        Ints(a, b) => checked(a.checked_mul(b), cx),
-        Floats(a, b) => Ok(Value::float(a * b)),
-    }
+    compute("*", (a, b), i128::checked_mul, |a, b| a * b, cx)
 }
 
 fn repeat(value: Value, times: usize, cx: &mut Context<'_>) -> Result<Value> {
@@ -145,6 +158,7 @@ pub fn div(a: Value, b: Value, cx: &mut Context<'_>) -> Result<Value> {
         Ints(a, b) if (a < 0) != (b < 0) => -quotient(a.unsigned_abs(), b.unsigned_abs()),
         Ints(a, b) => quotient(a.unsigned_abs(), b.unsigned_abs()),
         Floats(a, b) => a / b,
+        Huge => return Err(numeric::too_wide()),
     }))
 }
 
@@ -164,13 +178,8 @@ fn quotient(a: u128, b: u128) -> f64 {
 
 /// `a // b`
 pub fn floor_div(a: Value, b: Value, cx: &mut Context<'_>) -> Result<Value> {
-    match fraction("//", a, b, cx)? {
-        Ints(a, b) => {
-            let rounded_up = a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
-            checked(a.checked_div(b).map(|quotient| quotient - i128::from(rounded_up)), cx)
-        }
-        Floats(a, b) => Ok(Value::float(divide_floats(a, b).0)),
-    }
+    let ints = |a: i128, b| a.checked_div(b).map(|_| Integer::div_floor(&a, &b));
+    compute("//", (a, b), ints, |a, b| divide_floats(a, b).0, cx)
 }
 
 /// `a % b`
@@ -184,13 +193,8 @@ fn rem_other(a: Value, b: Value, cx: &mut Context<'_>) -> Result<Value> {
     if a.is(Kind::Str) {
         return Ok(markup::like(a, cx.build(|cx| format::percent(a, b, cx))?));
     }
-    match fraction("%", a, b, cx)? {
-        Ints(a, b) => {
-            let rest = a.wrapping_rem(b);
-            numeric::int(if rest != 0 && (rest < 0) != (b < 0) { rest + b } else { rest }, cx)
-        }
-        Floats(a, b) => Ok(Value::float(divide_floats(a, b).1)),
-    }
+    let ints = |a: i128, b| a.checked_rem(b).map(|_| a.mod_floor(&b));
+    compute("%", (a, b), ints, |a, b| divide_floats(a, b).1, cx)
 }
 
 /// Python's `divmod`: the remainder has the divisor's sign, and the quotient agrees with it.
@@ -214,10 +218,11 @@ pub fn pow(a: Value, b: Value, cx: &mut Context<'_>) -> Result<Value> {
         Ints(base @ -1..=1, exponent @ 1..) => {
             return numeric::int(if exponent % 2 == 0 { base * base } else { base }, cx);
         }
-        Ints(base, exponent @ 0..) => {
-            return checked(exponent.try_into().ok().and_then(|by| base.checked_pow(by)), cx);
+        Ints(..) | Huge if numeric::clamped(b, &cx.store) >= Some(0) => {
+            let ints = |base: i128, by: i128| base.checked_pow(by.try_into().ok()?);
+            return compute("**", (a, b), ints, f64::powf, cx);
         }
-        Ints(base, exponent) => (base as f64, exponent as f64),
+        Ints(..) | Huge => (numeric::real(a, &cx.store)?, numeric::real(b, &cx.store)?),
         Floats(base, exponent) => (base, exponent),
     };
     match base.powf(exponent) {
@@ -234,9 +239,7 @@ pub fn pow(a: Value, b: Value, cx: &mut Context<'_>) -> Result<Value> {
 pub fn neg(value: Value, cx: &mut Context<'_>) -> Result<Value> {
     match value.kind() {
         Kind::Float => Ok(Value::float(-numeric::real(value, &cx.store)?)),
-        _ if numeric::is_number(value) => {
-            checked(numeric::wide(value, &cx.store)?.checked_neg(), cx)
-        }
+        _ if numeric::is_number(value) => sub(Value::int(0), value, cx),
         _ => Err(fault::object(value, "cannot be negated", &cx.store)),
     }
 }

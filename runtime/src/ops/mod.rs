@@ -6,6 +6,7 @@ mod attribute;
 mod distinct;
 mod dynamic;
 mod fault;
+mod huge;
 mod numeric;
 mod op;
 mod search;
