@@ -76,7 +76,7 @@ fn arguments(op: &Op, rng: &mut fastrand::Rng, cx: &mut Context<'_>) -> Result<[
                 arguments.push(pick(rng));
                 pick(rng)
             }
-            (Role::Operator, "name" | "message") => Value::word(Word::Items),
+            (Role::Operator, "name") => Value::word(Word::Items),
             (Role::Operator, "args") => Value::EMPTY_LIST,
             (_, "**kwargs") if rng.u8(..4) > 0 => Value::EMPTY_MAP,
             (_, "**kwargs") => container::dict(&[cx.string("attribute")?, pick(rng)], cx)?,
@@ -91,12 +91,19 @@ fn arguments(op: &Op, rng: &mut fastrand::Rng, cx: &mut Context<'_>) -> Result<[
     Ok([arguments, given])
 }
 
+/// The other rows take only what the compiler makes for them, so a sample is no valid argument.
+fn takes_any_value(op: &&Op) -> bool {
+    !["accumulate::", "calling::", "looping::", "support::"]
+        .iter()
+        .any(|it| op.path.starts_with(it))
+}
+
 #[test]
-fn every_row_keeps_its_promises() {
+fn every_row_that_takes_any_value_keeps_its_promises() {
     let limits = Limits { memory_bytes: 1 << 20, output_bytes: 1 << 20, ..Limits::default() };
     let options = Options::default().limits(limits).spans(true);
     let mut rng = fastrand::Rng::with_seed(1);
-    for op in all().flat_map(|op| [op; 600]) {
+    for op in all().filter(takes_any_value).flat_map(|op| [op; 600]) {
         with_context(&options, |cx| {
             let [arguments, given] = arguments(op, &mut rng, cx).unwrap();
             match op.value(&arguments, cx) {
