@@ -28,7 +28,7 @@ fn specials<const N: usize>(bytes: &[u8]) -> u64 {
     let block = bytes.first_chunk::<N>().copied().unwrap_or_else(|| padded(bytes));
     let mut bits = 0;
     for (index, &lane) in block.as_chunks::<LANE>().0.iter().enumerate() {
-        let lane = u8x16::new(lane);
+        let lane = u8x16::from_array(lane);
         let is = |byte| lane.simd_eq(u8x16::splat(byte));
         let control = lane.min(u8x16::splat(0x1f)).simd_eq(lane);
         bits |= u64::from((control | is(b'"') | is(b'\\')).to_bitmask()) << (index * LANE);
