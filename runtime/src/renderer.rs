@@ -30,6 +30,8 @@ pub struct Renderer<T> {
     template: T,
     options: Options,
     retained_bytes: usize,
+    /// Whether the buffers were above that cap when they were last added up.
+    is_large: bool,
     request: Request,
     scratch: Scratch,
 }
@@ -43,7 +45,14 @@ impl<T: Template> Renderer<T> {
     /// A renderer with these options.
     pub fn with_options(template: T, options: Options) -> Self {
         let (request, scratch) = Default::default();
-        Self { template, options, retained_bytes: DEFAULT_RETAINED_BYTES, request, scratch }
+        Self {
+            template,
+            options,
+            retained_bytes: DEFAULT_RETAINED_BYTES,
+            is_large: false,
+            request,
+            scratch,
+        }
     }
 
     /// Caps the memory that stays allocated after a huge request. The default is 16 MiB.
@@ -221,18 +230,24 @@ impl<T: Template> Renderer<T> {
     #[inline]
     fn finish(&mut self, outcome: Outcome) -> Result<&str> {
         let request_bytes = outcome.inspect_err(|_| self.rest())?;
-        let capacity = self.capacity();
-        if capacity > self.retained_bytes {
-            let used = request_bytes + self.scratch.arena.size() + self.scratch.out.text.len();
-            if used < capacity / SPARSE {
-                // Spans name messages, so they need the request.
-                let is_needed = self.options.spans && self.request.size() <= request_bytes;
-                let request = is_needed.then(|| self.request.clone());
-                self.release();
-                self.request = request.unwrap_or_default();
-            }
+        // Adding up the buffers costs a tenth of a short render, so it waits for a large one.
+        let used = request_bytes + self.scratch.arena.size() + self.scratch.out.text.len();
+        if self.is_large || used > self.retained_bytes / 1024 {
+            self.hold_to_cap(request_bytes, used);
         }
         Ok(&self.scratch.out.text)
+    }
+
+    fn hold_to_cap(&mut self, request_bytes: usize, used: usize) {
+        let capacity = self.capacity();
+        self.is_large = capacity > self.retained_bytes;
+        if self.is_large && used < capacity / SPARSE {
+            // Spans name messages, so they need the request.
+            let is_needed = self.options.spans && self.request.size() <= request_bytes;
+            let request = is_needed.then(|| self.request.clone());
+            self.release();
+            self.request = request.unwrap_or_default();
+        }
     }
 
     /// Forgets the prompt, and frees the buffers if they are above the cap.

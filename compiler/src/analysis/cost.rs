@@ -14,6 +14,7 @@ const OPERATORS: &[&str] = &[
     "expect_text",
     "to_text",
     "iterate",
+    "pairs",
     "nth",
     "before",
     "after",

@@ -1,5 +1,7 @@
 //! Which variables a piece of code reads and writes, also through the functions that it calls.
 
+use std::collections::BTreeMap;
+
 use fixedbitset::FixedBitSet;
 
 use crate::ir::{Node, Program, Var};
@@ -93,6 +95,21 @@ impl Flow {
 
     pub(crate) fn is_recursive(&self, function: usize) -> bool {
         self.functions[function].calls.contains(function)
+    }
+
+    /// How many nodes read each variable.
+    pub(crate) fn read_counts<'n>(
+        nodes: impl IntoIterator<Item = &'n Node>,
+    ) -> BTreeMap<Var, usize> {
+        let mut counts = BTreeMap::new();
+        for node in nodes {
+            node.visit(&mut |node| {
+                if let Node::Get(var) = node {
+                    *counts.entry(*var).or_default() += 1;
+                }
+            });
+        }
+        counts
     }
 
     /// The variables that `node` itself reads or sets.

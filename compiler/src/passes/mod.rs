@@ -8,8 +8,10 @@ mod early_exit;
 mod inline;
 mod namespaces;
 mod propagate;
+mod reuse;
 mod select;
 mod simplify;
+mod sink;
 mod sites;
 mod strings;
 
@@ -43,7 +45,11 @@ pub(crate) fn optimise(program: &mut Program) {
 }
 
 pub(crate) fn finish(program: &mut Program) {
+    if sink::run(program) {
+        tidy(program);
+    }
     sites::run(program);
+    reuse::run(program);
     select::run(program);
 }
 

@@ -90,6 +90,11 @@ impl Simplifier<'_> {
                 let holds = decide(name, typing.of(value) - Types::MARKUP)?;
                 Node::seq([value.take(), Node::bool(holds)])
             }
+            (Role::Operator, "iterate", [items, Node::Const(Const::Bool(false))])
+                if items.applied(Role::Filter, "items").is_some() =>
+            {
+                Node::op("pairs", [items.children_mut()[0].take()], place)
+            }
             (Role::Operator, "iterate", [items, _]) | (Role::Filter, "list", [items]) => {
                 if items.applied(Role::Filter, "reverse").is_some_and(|it| is_messages(&it[0])) {
                     let list = items.children_mut()[0].take();

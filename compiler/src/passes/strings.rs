@@ -95,6 +95,11 @@ impl Simplifier<'_> {
                 let [left, right] = sum.children_mut() else { return None };
                 self.add_texts(left, right, place)?
             }
+            (Role::Operator, "expect_text", [Node::If(parts)]) => {
+                let [then, otherwise] =
+                    [1, 2].map(|at| self.op("expect_text", [parts[at].take()], place));
+                Node::choose(parts[0].take(), then, otherwise)
+            }
             (Role::Operator, "~", parts) => self.concatenation(parts, place),
             (Role::Operator, "item", [pieces, Node::Const(Const::Int(index))]) => {
                 split_item(pieces, *index)?

@@ -66,7 +66,7 @@ impl Store<'_> {
     }
 
     /// An item of a list or a range. `index` is below its [`Value::count`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn nth(&self, list: Value, index: usize) -> Value {
         if list.is(Kind::Range) {
             let (start, _, step) = list.bounds();

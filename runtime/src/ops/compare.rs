@@ -29,17 +29,17 @@ pub fn truthy(value: Value, cx: &mut Context<'_>) -> bool {
         Kind::Undefined | Kind::None => false,
         Kind::Bool => value.as_bool() == Some(true),
         Kind::Str | Kind::List | Kind::Map => value.len() != 0,
-        _ => truthy_other(value, &cx.store),
+        Kind::History => cx.store.message(value, 0).is_some(),
+        _ => truthy_other(value),
     }
 }
 
 #[inline(never)]
-fn truthy_other(value: Value, store: &Store<'_>) -> bool {
+fn truthy_other(value: Value) -> bool {
     match value.kind() {
         Kind::Int => value.as_int() != Some(0),
         Kind::Float => value.as_float() != Some(0.0),
         Kind::Range => value.count() != 0,
-        Kind::History => store.message(value, 0).is_some(),
         _ => true,
     }
 }
@@ -191,15 +191,20 @@ pub(crate) fn order(
 }
 
 /// `item in container`
-#[inline]
+#[inline(always)]
 pub fn contains(item: Value, container: Value, cx: &mut Context<'_>) -> Result<bool> {
     if item.is(Kind::Str) && container.is(Kind::Map) {
         Ok(cx.store.get(container, item).is_some())
     } else if item.is(Kind::Str) && container.is(Kind::Str) {
-        Ok(search::find(cx.text(container), cx.text(item)).is_some())
+        Ok(item.len() <= container.len() && has_text(container, item, &cx.store))
     } else {
         contains_other(item, container, cx)
     }
+}
+
+#[inline(never)]
+fn has_text(text: Value, sought: Value, store: &Store<'_>) -> bool {
+    search::find_bytes(store.bytes(text), store.bytes(sought)).is_some()
 }
 
 #[inline(never)]

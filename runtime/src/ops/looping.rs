@@ -10,6 +10,7 @@ use crate::value::{Form, Kind, Value};
 
 pub(super) const OPS: &[Op] = &[
     op!(Operator "iterate" ("items, may_stop") -> LIST | MESSAGES = looping::iterate),
+    op!(Operator "pairs" ("mapping") -> LIST = looping::pairs),
     op!(Operator "finish" ("items, last_taken") -> NONE = looping::finish).effect(Effect::Changes),
     op!(Operator "count" ("sequence") -> INT = looping::count),
     op!(Operator "count_up_to" ("sequence, most") -> INT = looping::count_up_to),
@@ -31,6 +32,15 @@ pub fn iterate(items: Value, may_stop: Value, cx: &mut Context<'_>) -> Result<Va
     } else {
         sequence::items(items, cx)
     }
+}
+
+/// The sequence of a loop over `mapping | items`, without the generator.
+#[inline]
+pub fn pairs(mapping: Value, cx: &mut Context<'_>) -> Result<Value> {
+    if mapping.is(Kind::Map) {
+        return Ok(mapping.view(Form::Items));
+    }
+    sequence::items(super::generator::items(mapping, cx)?, cx)
 }
 
 /// Ends a loop that may stop early. `last_taken` is the index at which it did, or `None`.

@@ -51,7 +51,12 @@ pub fn concat(values: &[Value], cx: &mut Context<'_>) -> Result<()> {
 /// `value | string`: `str(value)`, except that markup stays markup.
 #[inline]
 pub fn to_str(value: Value, cx: &mut Context<'_>) -> Result<Value> {
-    if value.is(Kind::Str) { Ok(value) } else { cx.build(|cx| print_other(value, cx)) }
+    if value.is(Kind::Str) { Ok(value) } else { other_to_str(value, cx) }
+}
+
+#[inline(never)]
+fn other_to_str(value: Value, cx: &mut Context<'_>) -> Result<Value> {
+    cx.build(|cx| print_other(value, cx))
 }
 
 /// Writes `repr(value)`.

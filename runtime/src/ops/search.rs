@@ -10,9 +10,17 @@ const FALSE_STARTS: usize = 8;
 /// The byte offset of the first `needle` in `haystack`.
 #[inline]
 pub(crate) fn find(haystack: &str, needle: &str) -> Option<usize> {
-    let (haystack, needle) = (haystack.as_bytes(), needle.as_bytes());
+    find_bytes(haystack.as_bytes(), needle.as_bytes())
+}
+
+/// [`find`], for a caller that has not checked character boundaries.
+#[inline]
+pub(crate) fn find_bytes(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(&first) = needle.first() else { return Some(0) };
     let starts = &haystack[..=haystack.len().checked_sub(needle.len())?];
+    if is_short_and_lacks(haystack, first) {
+        return None;
+    }
     let mut from = 0;
     for _ in 0..FALSE_STARTS {
         let at = from + memchr(first, &starts[from..])?;
@@ -22,6 +30,20 @@ pub(crate) fn find(haystack: &str, needle: &str) -> Option<usize> {
         from = at + 1;
     }
     find_with_searcher(&haystack[from..], needle).map(|at| from + at)
+}
+
+/// Rules out a short text in less time than a call of `memchr` takes to start.
+#[inline(always)]
+fn is_short_and_lacks(text: &[u8], byte: u8) -> bool {
+    fn lacks<const N: usize>(text: &[u8], byte: u8) -> Option<bool> {
+        let ends = [text.first_chunk::<N>()?, text.last_chunk::<N>()?];
+        Some(
+            !ends.iter().fold(false, |found, end| {
+                end.iter().fold(found, |found, &it| found | (it == byte))
+            }),
+        )
+    }
+    text.len() <= 32 && lacks::<16>(text, byte).or_else(|| lacks::<8>(text, byte)).unwrap_or(false)
 }
 
 #[inline(never)]

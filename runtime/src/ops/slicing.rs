@@ -10,7 +10,27 @@ pub(super) const OPS: &[Op] =
     &[op!(Operator "slice" ("value, start, stop, step") -> STR | LIST | MESSAGES = slicing::slice)];
 
 /// `value[start:stop:step]`, with `None` for a part that is left out.
+#[inline(always)]
 pub fn slice(
+    value: Value,
+    start: Value,
+    stop: Value,
+    step: Value,
+    cx: &mut Context<'_>,
+) -> Result<Value> {
+    let is_open = value.is(Kind::History) && stop.is_absent();
+    match (start.as_int().map(u16::try_from), step.as_int()) {
+        (Some(Ok(start)), _) if is_open && step.is_absent() && value.start() < 1 << 30 => {
+            Ok(Value::history(value.start() + usize::from(start)))
+        }
+        (None, Some(-1)) if is_open && start.is_absent() => {
+            Ok(sequence::reversed(cx.store.settle(value)))
+        }
+        _ => slice_other(value, start, stop, step, cx),
+    }
+}
+
+fn slice_other(
     value: Value,
     start: Value,
     stop: Value,

@@ -8,7 +8,7 @@ use crate::ops::unicode::is_space;
 use crate::value::{Kind, Value};
 
 /// `value | trim`
-#[inline]
+#[inline(always)]
 pub fn trim(value: Value, chars: Value, cx: &mut Context<'_>) -> Result<Value> {
     strip_ends::<true, true>(to_str(value, cx)?, chars, "trim", &cx.store)
 }
@@ -31,7 +31,7 @@ pub fn rstrip(text: Value, chars: Value, cx: &mut Context<'_>) -> Result<Value> 
     strip_ends::<false, true>(text, chars, "rstrip", &cx.store)
 }
 
-#[inline]
+#[inline(always)]
 fn strip_ends<const START: bool, const END: bool>(
     text: Value,
     chars: Value,

@@ -42,6 +42,7 @@ pub(crate) struct Shaped {
     pub(crate) variant: usize,
     /// `None` until the variables have been shaped.
     target: Option<Target>,
+    has_kwargs: bool,
     continuation: Option<Continuation>,
     repairs: Vec<Repair>,
     /// What shaping the variables left behind.
@@ -66,6 +67,7 @@ impl Default for Shaped {
             variables: Value::EMPTY_MAP,
             variant: 0,
             target: None,
+            has_kwargs: false,
             continuation: None,
             repairs: Vec::new(),
             base: Edit::default(),
@@ -133,14 +135,21 @@ impl Request {
     /// Whether shaping for this template and these options would give what the request holds.
     #[inline]
     pub(crate) fn is_shaped_for(&self, info: &Info, options: &Options) -> bool {
-        let source = &info.variants[self.shaped.variant].source;
+        let is_plain = self.shaped.continuation.is_none() && !self.shaped.has_kwargs;
         self.shaped.target == Some(Target::new(info, options))
-            && variables::check_tokens(&self.head, self.fields, info, options).is_ok()
+            && (is_plain || self.suits(info, options))
+    }
+
+    /// Whether the kwargs and the continued field are right for this template too.
+    fn suits(&self, info: &Info, options: &Options) -> bool {
+        let source = &info.variants[self.shaped.variant].source;
+        variables::check_tokens(&self.head, self.fields, info, options).is_ok()
             && self.shaped.continuation.is_none_or(|it| it.is_read_by(source, &self.head))
     }
 
     /// Shapes the whole request.
     pub(crate) fn shape(&mut self, info: &Info, options: &Options) -> Result<()> {
+        self.shaped.has_kwargs = field(&self.head, self.fields, Word::ChatTemplateKwargs).is_some();
         let mut shaper = self.shaper(info, options);
         shaper.shape_variables(Target::new(info, options))?;
         shaper.shape_history(0).map(drop)
