@@ -57,7 +57,7 @@ pub fn write_escaped(value: Value, cx: &mut Context<'_>) -> Result<()> {
     cx.check_output()
 }
 
-/// The string `result`, which is markup if `subject` is. See [`Op::keeps_markup`].
+/// The string `result`, which is markup if `subject` is. See `Op::keeps_markup`.
 #[inline]
 pub fn like(subject: Value, result: Value) -> Value {
     result.with_if(Flag::MARKUP, subject.is(Kind::Str) && subject.has(Flag::MARKUP))

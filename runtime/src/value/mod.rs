@@ -33,7 +33,7 @@ pub enum Kind {
     Float,
     /// A string.
     Str,
-    /// A run of nodes, read as its [`Form`] says.
+    /// A run of nodes, read as its `Form` says.
     List,
     /// A dict: a run of nodes, keys alternating with values.
     Map,
@@ -42,7 +42,7 @@ pub enum Kind {
     History,
     /// A `range`.
     Range,
-    /// Something with mutable fields, told apart by its [`Form`].
+    /// Something with mutable fields, told apart by its `Form`.
     Object,
     /// A macro. Its number stands in place of an author, and its nodes are what it carries.
     Macro,
