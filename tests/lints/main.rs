@@ -3,6 +3,7 @@
 mod cases;
 mod levels;
 mod limits;
+mod manual;
 mod messages;
 mod usage;
 
