@@ -13,6 +13,7 @@ pub mod json;
 #[cfg(feature = "peer")]
 pub mod peer;
 pub mod timing;
+pub mod vocabulary;
 pub mod workloads;
 
 pub use body::Body;

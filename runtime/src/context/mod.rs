@@ -86,6 +86,7 @@ impl<'r> Context<'r> {
                 &sent.nodes,
                 &shaped.nodes,
             ],
+            joined: &shaped.marks,
             arena,
             limits: &options.limits,
             reach: Cell::new(0),

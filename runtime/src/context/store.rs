@@ -14,6 +14,8 @@ pub(crate) const FIXED: usize = Space::ARENA.0 as usize;
 pub(crate) struct Store<'r> {
     pub(super) texts: [&'r str; FIXED],
     pub(super) nodes: [&'r [Value]; FIXED],
+    /// The authors within the shaped strings that join several messages.
+    pub(super) joined: &'r [Mark],
     pub(crate) arena: &'r mut Arena,
     pub(crate) limits: &'r Limits,
     /// How many leading messages the code so far depends on. One more than there are, if it
@@ -159,10 +161,15 @@ impl Store<'_> {
     /// The marks of a string, placed as if it started at `to`.
     pub(crate) fn marks(&self, text: Value, to: usize) -> impl Iterator<Item = Mark> {
         let made = text.space() >= Space::ARENA;
-        let marks = if made { self.arena.heap(text.space()).marks.as_slice() } else { &[] };
+        let marks = match text.space() {
+            Space::SHAPED => self.joined,
+            space if made => &self.arena.heap(space).marks,
+            _ => &[],
+        };
+        let mut parts = marks_in(marks, text.start()..text.end(), to).peekable();
+        let is_whole = !made && text.len() > 0 && parts.peek().is_none();
         let whole = Mark { start: to, end: to + text.len(), author: text.author() };
-        let whole = (!made && whole.author != Author::TEMPLATE && text.len() > 0).then_some(whole);
-        marks_in(marks, text.start()..text.end(), to).chain(whole)
+        parts.chain((is_whole && whole.author != Author::TEMPLATE).then_some(whole))
     }
 
     /// Who wrote a scalar, a string or a container of the request. A string with several

@@ -79,7 +79,8 @@ pub(crate) struct Heap {
     pub(crate) space: Space,
     pub(crate) text: String,
     pub(crate) nodes: Vec<Value>,
-    /// Authors of arena text, in order of their ends. Empty unless spans are asked for.
+    /// Authors of text that has several, in order of their ends. The arena keeps them only if
+    /// spans are asked for.
     pub(crate) marks: Vec<Mark>,
     pub(crate) work: Workspace,
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::profile::{Quirk, Speaker};
 use super::{RepairKind, Shaper, expected, field, pairs};
 use crate::error::{Error, Result};
-use crate::value::{Author, Kind, Value, Word};
+use crate::value::{Author, Kind, Mark, Value, Word};
 
 /// The types of part, other than text, that are probed. The last stands for all others.
 pub(super) const MEDIA: [&str; 10] = [
@@ -159,8 +159,16 @@ impl<'r> Shaper<'r> {
         if all_text {
             let text = self.string(author, |this| {
                 for (nth, content) in contents {
+                    let (start, author) =
+                        (this.out.heap.text.len(), Author::message(run.start + nth));
                     this.out.heap.text.push_str(if nth > 0 { BLANK_LINE } else { "" });
                     this.append_content(content);
+                    let end = this.out.heap.text.len();
+                    this.out.heap.marks.extend((start < end).then_some(Mark {
+                        start,
+                        end,
+                        author,
+                    }));
                 }
             });
             return self.fit_text(run.start, text, speaker);
