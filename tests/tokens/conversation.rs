@@ -58,7 +58,7 @@ fn only_the_text_after_the_last_safe_cut_is_tokenized() {
         if family == Family::Normalizing {
             assert_eq!(tokenizer.take(), after);
         } else {
-            let last_cut = conversation.text().prompt()[..before].rfind("<think>").unwrap();
+            let last_cut = conversation.text().prompt()[..before].rfind('<').unwrap();
             assert_eq!(tokenizer.take(), after - last_cut, "{family:?}");
         }
     }

@@ -3,6 +3,9 @@
 mod allocations;
 mod lints;
 mod outcomes;
+mod spans;
+#[cfg(feature = "tokens")]
+mod tokens;
 
 use chat_template::Template;
 use chat_template_corpus::{Entry, entries};
