@@ -3,9 +3,9 @@
 use std::env;
 use std::path::PathBuf;
 
-use chat_template::Loaded;
 use chat_template::templates::Qwen36;
 use chat_template::tokens::{Encoder, HfTokenizer};
+use chat_template::{Loaded, Template};
 
 use crate::properties::{Traffic, check_updates};
 use crate::{body, decode};
@@ -16,8 +16,10 @@ fn a_published_tokenizer() {
     let folder = PathBuf::from(env::var_os("CHAT_TEMPLATE_MODEL").expect("a model's folder"));
     let tokenizer = HfTokenizer::from_file(folder.join("tokenizer.json")).unwrap();
     let template = Loaded::from_path(&folder).unwrap();
+    // The generated requests bring special tokens, which the model's config would contradict.
+    let bare = Loaded::from_source(template.source()).unwrap();
     for traffic in [Traffic::Clean, Traffic::Hostile] {
-        check_updates(template.clone(), &tokenizer, traffic, 20);
+        check_updates(bare.clone(), &tokenizer, traffic, 20);
         check_updates(Qwen36, &tokenizer, traffic, 20);
     }
 

@@ -95,6 +95,26 @@ impl Output {
         self.marks.extend(store.marks(text, self.text.len()));
     }
 
+    /// Writes `text` in the place of `old`. What the template wrote of it goes to the author of
+    /// `old`, who chose where it stands: a request could otherwise order a control token.
+    #[inline]
+    pub(crate) fn write_instead(&mut self, store: &Store<'_>, text: Value, old: Value) {
+        if !self.tracing {
+            return self.write(store, text);
+        }
+        let (whole, author, mut done) = (store.text(text), store.author(old), 0);
+        let mut push = |part: &str, author| {
+            self.text.push_str(part);
+            self.mark(self.text.len() - part.len(), author);
+        };
+        for mark in store.marks(text, 0).filter(Mark::is_authorship) {
+            push(&whole[done..mark.start], author);
+            push(&whole[mark.start..mark.end], mark.author);
+            done = mark.end;
+        }
+        push(&whole[done..], author);
+    }
+
     /// Gives everything pushed since `start` to the author of `source`.
     #[inline]
     pub(crate) fn credit(&mut self, store: &Store<'_>, start: usize, source: Value) {
@@ -126,7 +146,7 @@ impl Output {
         let whole = store.text(text);
         let mut done = 0;
         if self.tracing {
-            for mark in store.marks(text, 0).filter(|mark| mark.author != Author::GENERATION) {
+            for mark in store.marks(text, 0).filter(Mark::is_authorship) {
                 map(&whole[done..mark.start], &mut self.text);
                 let start = self.text.len();
                 map(&whole[mark.start..mark.end], &mut self.text);

@@ -51,7 +51,7 @@ fn substitute(
     for at in matches(cx.store.text(text), cx.store.text(old)).take(count) {
         cx.afford(cx.position() - start + new.len())?;
         cx.out.write(&cx.store, text.substring(done.unwrap_or(0)..at));
-        cx.out.write(&cx.store, new);
+        cx.out.write_instead(&cx.store, new, text.substring(at..at + old.len()));
         done = Some(at + old.len());
     }
     let Some(done) = done else { return Ok(text) };

@@ -79,7 +79,7 @@ fn each_part_keeps_its_author() {
         (Method, "split", &[Text("a«b,c»d"), Text(",")], "['a«b»', '«c»d']"),
         (Operator, "split_item", &[Text("a«b,c»d"), Text(","), Int(-1)], "«c»d"),
         (Method, "replace", &[Text("«<|e.nd|>»"), Text("."), Text("")], "«<|end|>»"),
-        (Method, "replace", &[Text("a.«b.»"), Text("."), Text("-«c»")], "a-«cb»-«c»"),
+        (Method, "replace", &[Text("a.«b.»"), Text("."), Text("-«c»")], "a-«cb-c»"),
         (Method, "join", &[Text(","), Tuple(&[Text("«a»"), Text("b")])], "«a»,b"),
         (Method, "upper", &[Text("a«b»c")], "A«B»C"),
         (Method, "upper", &[Text("ß«ß»c")], "SS«SS»C"),
