@@ -56,7 +56,9 @@ impl<'p> Spans<'p> {
     pub fn within(self, range: Range<usize>) -> impl Iterator<Item = Span> + 'p {
         let (mut at, end) = (range.start, range.end.min(self.prompt.len()));
         let later = &self.marks[self.marks.partition_point(|mark| mark.end <= at)..];
-        let mut marks = later.iter().filter(|mark| mark.is_authorship()).peekable();
+        // No author's mark encloses a generation block, so a block past the range ends the search.
+        let later = later.iter().take_while(move |mark| mark.is_authorship() || mark.end < end);
+        let mut marks = later.filter(|mark| mark.is_authorship()).peekable();
         std::iter::from_fn(move || {
             let start = Some(at).filter(|&at| at < end)?;
             let mut author = Author::TEMPLATE;

@@ -139,14 +139,22 @@ impl<T: Template> TokenConversation<T> {
 
     /// Puts the new ids after the first `before` old ones. Returns how many stayed the same.
     fn splice(&mut self, before: usize) -> usize {
-        let fresh = &self.pieces.ids;
-        let same = self.ids[before..].iter().zip(fresh).take_while(|(old, new)| old == new).count();
+        let fresh = &mut self.pieces.ids;
+        if self.ids.capacity() == 0 {
+            // Later turns add far less than the first, so its buffer is of more use here.
+            std::mem::swap(&mut self.ids, fresh);
+            self.prompt_ids = self.ids.len();
+            return 0;
+        }
+        let same =
+            self.ids[before..].iter().zip(&*fresh).take_while(|(old, new)| old == new).count();
         self.ids.truncate(before + same);
         if self.ids.capacity() < before + fresh.len() {
             // Doubling would leave too much of a long prompt unused.
             self.ids.reserve_exact(fresh.len() - same + (before + fresh.len()) / 8);
         }
         self.ids.extend_from_slice(&fresh[same..]);
+        fresh.clear();
         self.prompt_ids = self.ids.len();
         before + same
     }

@@ -1,8 +1,11 @@
-//! The ranges of `{% generation %}` blocks are those that transformers gives.
+//! The ranges of `{% generation %}` blocks are those that transformers gives, and a conversation has
+//! the spans of a fresh render.
 
-use chat_template::Renderer;
+use chat_template::{Conversation, Options, Renderer, Spans};
 use chat_template_corpus::{folder, reference_options, requests};
 use chat_template_testkit::cases;
+use chat_template_testkit::conversations::Generator;
+use chat_template_testkit::peer::CLOCK;
 
 use crate::{Engine, check_all};
 
@@ -31,13 +34,46 @@ fn check_generation(engine: Engine) {
     });
 }
 
+fn are_alike(a: Spans<'_>, b: Spans<'_>) -> bool {
+    a.prompt() == b.prompt() && a.iter().eq(b.iter()) && a.generation().eq(b.generation())
+}
+
+fn check_updates(engine: Engine) {
+    let (mut seeds, mut checked) = (0.., 0);
+    check_all(engine, |entry, template| {
+        let (options, loaded) =
+            (Options::default().now(CLOCK).spans(true), entry.loaded().unwrap());
+        let mut renderer = Renderer::with_options(loaded, options.clone());
+        let mut faults = Vec::new();
+        for seed in seeds.by_ref().take(4) {
+            let mut conversation = Conversation::with_options(template, options.clone());
+            let mut generator = Generator::wire(seed);
+            let mut body = generator.request();
+            for step in 0..12 {
+                generator.edit(&mut body);
+                let json = body.json();
+                let Ok(update) = conversation.sync_json(json.as_bytes()) else { continue };
+                renderer.render_json(json.as_bytes()).unwrap();
+                if !are_alike(update.spans.unwrap(), renderer.spans().unwrap()) {
+                    faults.push(format!("seed {seed}, step {step}"));
+                }
+                checked += 1;
+            }
+        }
+        faults
+    });
+    assert!(checked > 0);
+}
+
 #[test]
 fn loaded() {
     check_generation(crate::LOADED);
+    check_updates(crate::LOADED);
 }
 
 #[test]
 #[cfg(feature = "compiled")]
 fn compiled() {
     check_generation(crate::COMPILED);
+    check_updates(crate::COMPILED);
 }
