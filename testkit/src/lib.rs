@@ -12,6 +12,7 @@ pub mod folders;
 pub mod json;
 #[cfg(feature = "peer")]
 pub mod peer;
+pub mod templates;
 pub mod timing;
 pub mod vocabulary;
 pub mod workloads;

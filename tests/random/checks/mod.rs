@@ -1,0 +1,3 @@
+//! Checks that seeded tests and the fuzz targets share.
+
+pub mod rendering;
