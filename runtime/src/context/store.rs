@@ -1,11 +1,12 @@
 //! Reads values, and notes how far into the messages the template has looked.
 
 use std::cell::Cell;
+use std::hint::cold_path;
 
 use super::arena::Arena;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::value::{Author, Flag, Form, Kind, Mark, Space, Value, key_order, marks_in};
+use crate::value::{Author, Flag, Form, Kind, Mark, Space, Value, Word, key_order, marks_in};
 
 /// The spaces that do not change during a render.
 pub(crate) const FIXED: usize = Space::ARENA.0 as usize;
@@ -24,47 +25,70 @@ pub(crate) struct Store<'r> {
     pub(super) steps: Cell<u64>,
 }
 
+/// Values always point inside their space. Saying so makes each check one branch that is never
+/// taken, rather than a chain of conditional moves.
+#[inline(always)]
+fn inside<T: Default>(found: Option<T>) -> T {
+    found.unwrap_or_else(|| {
+        cold_path();
+        T::default()
+    })
+}
+
 impl Store<'_> {
     /// The text of a string, the digits of a big integer or the name of an undefined value.
     #[inline]
     pub(crate) fn text(&self, value: Value) -> &str {
-        self.space_text(value.space()).get(value.start()..value.end()).unwrap_or_default()
+        inside(self.space_text(value.space()).get(value.start()..value.end()))
     }
 
     #[inline]
     pub(crate) fn space_text(&self, space: Space) -> &str {
         match self.texts.get(usize::from(space.0)) {
             Some(text) => text,
-            None => &self.arena.heap(space).text,
+            None => self.made_text(space),
         }
+    }
+
+    // Out of line, since every operation in generated code would hold a copy.
+    #[cold]
+    #[inline(never)]
+    fn made_text(&self, space: Space) -> &str {
+        &self.arena.heap(space).text
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn made_nodes(&self, space: Space) -> &[Value] {
+        &self.arena.heap(space).nodes
     }
 
     /// [`Store::text`], without checking character boundaries.
     #[inline]
     pub(crate) fn bytes(&self, value: Value) -> &[u8] {
         let text = self.space_text(value.space()).as_bytes();
-        text.get(value.start()..value.end()).unwrap_or_default()
+        inside(text.get(value.start()..value.end()))
     }
 
     #[inline]
     pub(crate) fn space_nodes(&self, space: Space) -> &[Value] {
         match self.nodes.get(usize::from(space.0)) {
             Some(nodes) => nodes,
-            None => &self.arena.heap(space).nodes,
+            None => self.made_nodes(space),
         }
     }
 
     /// The node at `offset` from a container's or an object's start.
     #[inline]
     pub(crate) fn node(&self, value: Value, offset: usize) -> Value {
-        self.space_nodes(value.space()).get(value.start() + offset).copied().unwrap_or_default()
+        inside(self.space_nodes(value.space()).get(value.start() + offset).copied())
     }
 
     /// The keys and values of a dict.
     #[inline]
     pub(crate) fn pairs(&self, map: Value) -> &[[Value; 2]] {
         let nodes = self.space_nodes(map.space()).get(map.start()..map.start() + 2 * map.len());
-        nodes.unwrap_or_default().as_chunks().0
+        inside(nodes).as_chunks().0
     }
 
     /// An item of a list or a range. `index` is below its [`Value::count`].
@@ -85,6 +109,18 @@ impl Store<'_> {
         }
     }
 
+    /// The value of `role` or `content`, if `value` is a message that has it in the usual place.
+    #[inline(always)]
+    pub(crate) fn usual_field(&self, value: Value, key: Value) -> Option<&Value> {
+        let place = [Word::Role, Word::Content].iter().position(|&word| key.is_word(word))?;
+        if !value.is_in(Kind::Map, Space::SENT) || value.len() <= place {
+            return None;
+        }
+        let nodes = self.nodes[usize::from(Space::SENT.0)];
+        let at = value.start() + 2 * place;
+        nodes.get(at + 1).filter(|_| nodes[at].is_like(key))
+    }
+
     /// The value of a string key in a dict.
     #[inline]
     pub(crate) fn get(&self, map: Value, key: Value) -> Option<Value> {
@@ -97,6 +133,7 @@ impl Store<'_> {
         }
     }
 
+    #[inline(never)]
     fn get_by_text(&self, map: Value, key: Value) -> Option<Value> {
         let pairs = self.pairs(map);
         if map.has(Flag::INDEXED) {
@@ -117,8 +154,13 @@ impl Store<'_> {
         if a.word_id() != 0 && b.word_id() != 0 {
             a.is_like(b)
         } else {
-            a.len() == b.len() && self.bytes(a) == self.bytes(b)
+            a.len() == b.len() && self.same_bytes(a, b)
         }
+    }
+
+    #[inline(never)]
+    fn same_bytes(&self, a: Value, b: Value) -> bool {
+        self.bytes(a) == self.bytes(b)
     }
 
     /// Notes that the template depends on the first `count` messages, or on there being fewer.

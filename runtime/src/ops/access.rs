@@ -19,12 +19,20 @@ pub(super) const OPS: &[Op] = &[
 ];
 
 /// `value.name` or `value["name"]`, for a name that fails [`is_attribute`].
-#[inline]
+#[inline(always)]
 pub fn field(value: Value, name: Value, cx: &mut Context<'_>) -> Result<Value> {
-    if value.is(Kind::Map) {
-        return Ok(cx.store.get(value, name).unwrap_or(Value::undefined(name)));
+    if let Some(&found) = cx.store.usual_field(value, name) {
+        Ok(found)
+    } else if value.is(Kind::Map) {
+        Ok(search(value, name, &cx.store))
+    } else {
+        attr(value, name, cx)
     }
-    attr(value, name, cx)
+}
+
+#[inline(never)]
+fn search(map: Value, name: Value, store: &Store<'_>) -> Value {
+    store.get(map, name).unwrap_or(Value::undefined(name))
 }
 
 /// `value.name`: the attribute, or else the item.

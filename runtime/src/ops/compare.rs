@@ -23,14 +23,18 @@ pub(super) const OPS: &[Op] = &[
 ];
 
 /// `bool(value)`
-#[inline]
+#[inline(always)]
 pub fn truthy(value: Value, cx: &mut Context<'_>) -> bool {
-    match value.kind() {
-        Kind::Undefined | Kind::None => false,
-        Kind::Bool => value.as_bool() == Some(true),
-        Kind::Str | Kind::List | Kind::Map => value.len() != 0,
-        Kind::History => cx.store.message(value, 0).is_some(),
-        _ => truthy_other(value),
+    if value.is(Kind::Undefined) || value.is(Kind::None) {
+        false
+    } else if let Some(value) = value.as_bool() {
+        value
+    } else if value.is(Kind::Str) || value.is(Kind::List) || value.is(Kind::Map) {
+        value.len() != 0
+    } else if value.is(Kind::History) {
+        cx.store.message(value, 0).is_some()
+    } else {
+        truthy_other(value)
     }
 }
 
@@ -45,7 +49,7 @@ fn truthy_other(value: Value) -> bool {
 }
 
 /// `a == b`. It never fails in Python, so it is sure for every type.
-#[inline]
+#[inline(always)]
 pub fn eq(a: Value, b: Value, cx: &mut Context<'_>) -> Result<bool> {
     if a.is(Kind::Str) || b.is(Kind::Str) {
         return Ok(a.is(Kind::Str) && b.is(Kind::Str) && cx.store.same_text(a, b));

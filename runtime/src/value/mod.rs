@@ -271,6 +271,12 @@ impl Value {
         self.head.get() as u8 == kind as u8
     }
 
+    /// Whether the value is of this kind and points into this space.
+    #[inline]
+    pub(crate) const fn is_in(self, kind: Kind, space: Space) -> bool {
+        self.head.get() as u16 == kind as u16 | (space.0 as u16) << 8
+    }
+
     /// The same handle, read as another kind.
     #[inline]
     pub(crate) const fn as_kind(self, kind: Kind) -> Self {

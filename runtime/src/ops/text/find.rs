@@ -127,7 +127,7 @@ fn not_found() -> Error {
     Error::failed("substring not found")
 }
 
-#[inline]
+#[inline(always)]
 fn has_affix(search: Search, test: fn(&[u8], &[u8]) -> bool, store: &Store<'_>) -> Result<bool> {
     let Search { text, sought, start, end, .. } = search;
     if text.is(Kind::Str) && sought.is(Kind::Str) && start.is_absent() && end.is_absent() {
