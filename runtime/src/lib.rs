@@ -12,6 +12,7 @@ mod options;
 mod pool;
 mod renderer;
 mod request;
+mod scan;
 mod spans;
 mod template;
 mod value;

@@ -1,4 +1,4 @@
-//! Looks each field up once, and writes a role as a literal where a test has just named it.
+//! Looks each field up once, trims or lowers each string once, and writes a role as a literal where a test has just named it.
 
 use chat_template_runtime::Types;
 use chat_template_runtime::ops::{Effect, Role};
@@ -8,7 +8,12 @@ use super::simplify::Simplifier;
 use crate::analysis::VarSet;
 use crate::ir::{Const, Node, Program, Var, declare};
 
-const LOOKUPS: [&str; 6] = ["field", "attr", "item", "before", "after", "is_last"];
+/// Operations that give the same for the same arguments, unless an object changes.
+const LOOKUPS: &[(Role, &[&str])] = &[
+    (Role::Operator, &["field", "attr", "item", "before", "after", "is_last", "split_item"]),
+    (Role::Filter, &["lower", "upper", "trim", "length"]),
+    (Role::Method, &["lower", "upper", "strip", "get"]),
+];
 const ROLES: [&str; 5] = ["system", "developer", "user", "assistant", "tool"];
 
 /// Bounds the cost of a search, and how many values stay live.
@@ -43,7 +48,7 @@ pub(super) fn run(program: &mut Program) {
 /// Lookups and variables, each with the variable or the constant that it equals.
 type Known = Vec<(Key, Node)>;
 
-/// An operation's name and its arguments, or no name and one variable.
+/// An operation's path and its arguments, or no path and one variable.
 type Key = (&'static str, Vec<Node>);
 
 /// What is known if a condition fails, and if it holds. `None` where that cannot happen.
@@ -83,7 +88,7 @@ struct Reuser<'r> {
 
 impl Reuser<'_> {
     fn walk(&mut self, node: &mut Node, known: &mut Known) {
-        let types = matches!(node, Node::Op(op, ..) if LOOKUPS.contains(&op.name))
+        let types = matches!(node, Node::Op(op, ..) if LOOKUPS.iter().any(|(role, names)| op.role == *role && names.contains(&op.name)))
             .then(|| [&*node, &node.children()[0]].map(|it| self.facts.typing.of(it)));
         match node {
             Node::If(parts) => {
@@ -114,9 +119,8 @@ impl Reuser<'_> {
             (Node::Call(function, ..), _) => {
                 forget(known, |var| self.facts.flow.functions[*function].writes.contains(var));
             }
-            (Node::Op(op, ..), Some([result, subject]))
-                if op.role == Role::Operator
-                    && !(self.objects_change && subject.meets(Types::OBJECT)) =>
+            (_, Some([result, subject]))
+                if !(self.objects_change && subject.meets(Types::OBJECT)) =>
             {
                 self.look_up(node, result, known);
             }
@@ -138,12 +142,12 @@ impl Reuser<'_> {
         };
         let parts = arguments.iter().map(|it| atom(it).filter(|_| is_plain(it)).cloned());
         let Some(parts) = parts.collect::<Option<Vec<_>>>() else { return };
-        let key = (op.name, parts);
+        let key = (op.path, parts);
         if let Some((_, earlier @ Node::Get(var))) = known.iter().find(|(found, _)| *found == key) {
             self.reused.insert(*var);
             *node = earlier.clone();
         } else if known.len() < MAX_KNOWN {
-            let var = declare(self.names, key.1[1].as_str().unwrap_or(key.0));
+            let var = declare(self.names, key.1.get(1).and_then(Node::as_str).unwrap_or(op.name));
             if result.meets(Types::MARKUP) {
                 self.marked.insert(var);
             }

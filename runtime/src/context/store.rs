@@ -109,16 +109,21 @@ impl Store<'_> {
         }
     }
 
-    /// The value of `role` or `content`, if `value` is a message that has it in the usual place.
+    /// A field of a message that has `role` and then `content`, as most do: one of those two, or
+    /// any other word if the message has no more.
     #[inline(always)]
-    pub(crate) fn usual_field(&self, value: Value, key: Value) -> Option<&Value> {
-        let place = [Word::Role, Word::Content].iter().position(|&word| key.is_word(word))?;
-        if !value.is_in(Kind::Map, Space::SENT) || value.len() <= place {
+    pub(crate) fn usual_field(&self, value: Value, key: Value) -> Option<Value> {
+        if key.word_id() == 0 || !value.is_in(Kind::Map, Space::SENT) || value.len() < 2 {
             return None;
         }
-        let nodes = self.nodes[usize::from(Space::SENT.0)];
-        let at = value.start() + 2 * place;
-        nodes.get(at + 1).filter(|_| nodes[at].is_like(key))
+        let nodes = self.nodes[usize::from(Space::SENT.0)].get(value.start()..value.start() + 4)?;
+        if key.is_word(Word::Role) {
+            nodes[0].is_like(key).then_some(nodes[1])
+        } else if nodes[2].is_like(key) {
+            Some(nodes[3])
+        } else {
+            (value.len() == 2 && !nodes[0].is_like(key)).then_some(Value::undefined(key))
+        }
     }
 
     /// The value of a string key in a dict.

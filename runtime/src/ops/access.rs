@@ -21,10 +21,12 @@ pub(super) const OPS: &[Op] = &[
 /// `value.name` or `value["name"]`, for a name that fails [`is_attribute`].
 #[inline(always)]
 pub fn field(value: Value, name: Value, cx: &mut Context<'_>) -> Result<Value> {
-    if let Some(&found) = cx.store.usual_field(value, name) {
+    if let Some(found) = cx.store.usual_field(value, name) {
         Ok(found)
     } else if value.is(Kind::Map) {
         Ok(search(value, name, &cx.store))
+    } else if value.is(Kind::Str) {
+        Ok(Value::undefined(name))
     } else {
         attr(value, name, cx)
     }
@@ -163,7 +165,10 @@ impl Path {
     pub(super) fn follow(self, mut value: Value, cx: &mut Context<'_>) -> Result<Value> {
         cx.spend(self.keys.len() as u64)?;
         for index in 0..self.keys.len() {
-            value = item(value, cx.store.node(self.keys, index), cx)?;
+            let key = cx.store.node(self.keys, index);
+            let found =
+                (value.is(Kind::Map) && key.is(Kind::Str)).then(|| cx.store.get(value, key));
+            value = found.flatten().map_or_else(|| item(value, key, cx), Ok)?;
             if value.is(Kind::Undefined) && !self.default.is_absent() {
                 value = self.default;
             }

@@ -1,11 +1,17 @@
 //! Finds one string in another.
 //!
-//! Needles are mostly short tags that start with a rare byte, so scanning for that byte beats
-//! building a searcher. After a few false starts the searcher takes over, which keeps it linear.
+//! Building a searcher costs more than most searches. Needles are mostly short tags that start with
+//! a rare byte, so a long text is scanned for that byte, and otherwise for the needle's two ends at
+//! once. After many false starts the searcher takes over, which keeps it linear.
 
 use memchr::{memchr, memmem, memrchr};
 
+use crate::scan::{LANE, pairs};
+
 const FALSE_STARTS: usize = 8;
+
+/// Below this many bytes, a call of `memchr` takes longer to start than to search.
+const SHORT: usize = 96;
 
 /// The byte offset of the first `needle` in `haystack`.
 #[inline]
@@ -17,33 +23,33 @@ pub(crate) fn find(haystack: &str, needle: &str) -> Option<usize> {
 #[inline]
 pub(crate) fn find_bytes(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(&first) = needle.first() else { return Some(0) };
-    let starts = &haystack[..=haystack.len().checked_sub(needle.len())?];
-    if is_short_and_lacks(haystack, first) {
-        return None;
-    }
+    let last_start = haystack.len().checked_sub(needle.len())?;
     let mut from = 0;
-    for _ in 0..FALSE_STARTS {
-        let at = from + memchr(first, &starts[from..])?;
-        if haystack[at..].starts_with(needle) {
-            return Some(at);
+    if last_start >= SHORT && first.is_ascii_punctuation() {
+        from = memchr(first, &haystack[..=last_start])?;
+    }
+    let (ends, gap) = ([first, needle[needle.len() - 1]], needle.len() - 1);
+    let mut allowed = FALSE_STARTS;
+    while from <= last_start {
+        // The last lane overlaps the one before it.
+        let at = from.min((last_start + 1).saturating_sub(LANE));
+        let Some(mut found) = pairs(haystack, at, ends, gap) else {
+            return (from..=last_start)
+                .find(|&at| haystack[at] == first && haystack[at..].starts_with(needle));
+        };
+        while found != 0 {
+            let start = at + found.trailing_zeros() as usize;
+            if haystack[start..].starts_with(needle) {
+                return Some(start);
+            }
+            if allowed == 0 {
+                return find_with_searcher(&haystack[start..], needle).map(|at| start + at);
+            }
+            (allowed, found) = (allowed - 1, found & (found - 1));
         }
-        from = at + 1;
+        from = at + LANE;
     }
-    find_with_searcher(&haystack[from..], needle).map(|at| from + at)
-}
-
-/// Rules out a short text in less time than a call of `memchr` takes to start.
-#[inline(always)]
-fn is_short_and_lacks(text: &[u8], byte: u8) -> bool {
-    fn lacks<const N: usize>(text: &[u8], byte: u8) -> Option<bool> {
-        let ends = [text.first_chunk::<N>()?, text.last_chunk::<N>()?];
-        Some(
-            !ends.iter().fold(false, |found, end| {
-                end.iter().fold(found, |found, &it| found | (it == byte))
-            }),
-        )
-    }
-    text.len() <= 32 && lacks::<16>(text, byte).or_else(|| lacks::<8>(text, byte)).unwrap_or(false)
+    None
 }
 
 #[inline(never)]
@@ -77,6 +83,19 @@ mod tests {
             for needle in (1..16).map(binary) {
                 assert_eq!(super::find(&haystack, &needle), haystack.find(&needle));
                 assert_eq!(super::rfind(&haystack, &needle), haystack.rfind(&needle));
+            }
+        }
+    }
+
+    #[test]
+    fn finds_a_needle_at_any_place_in_a_long_text() {
+        for (filler, needle) in [("x", "<a>"), ("<b>", "<a>"), ("ab", "aab"), ("x", "a")] {
+            for (before, after) in
+                (0..120).flat_map(|before| [0, 1, 40].map(|after| (before, after)))
+            {
+                let haystack = [&filler.repeat(before), needle, &filler.repeat(after)].concat();
+                assert_eq!(super::find(&haystack, needle), haystack.find(needle));
+                assert_eq!(super::find(&filler.repeat(before), needle), None);
             }
         }
     }

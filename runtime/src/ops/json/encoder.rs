@@ -1,12 +1,14 @@
 //! Writes a value as JSON.
 
-use std::iter::repeat_n;
-
 use super::escape;
 use crate::context::{Context, Output, Store};
 use crate::error::{Error, Result};
 use crate::ops::{fault, print, sorted_pairs};
+use crate::scan::{BLOCK, push_prefix};
 use crate::value::{Author, Flag, JSON_KEYS, Kind, Value};
+
+/// A line break and a block of spaces.
+const NEW_LINE: &str = "\n                                                                ";
 
 /// The keywords of `json.dumps`.
 #[derive(Clone, Copy, Default)]
@@ -68,7 +70,7 @@ impl<'c, 'r, const USUAL: bool> Encoder<'c, 'r, USUAL> {
     #[inline(always)]
     fn string(&mut self, text: Value) {
         self.push("\"");
-        if !USUAL {
+        if !USUAL && (self.style.ascii || self.out.tracing) {
             let escape = if self.style.ascii { escape::ascii } else { escape::minimal };
             self.out.write_mapped(self.store, text, escape);
         } else if text.has(Flag::PLAIN) {
@@ -202,8 +204,12 @@ impl<'c, 'r, const USUAL: bool> Encoder<'c, 'r, USUAL> {
     fn new_line(&mut self, depth: usize) -> Result<()> {
         if !USUAL && let Some((text, spaces)) = self.style.indent {
             self.afford((text.len() + spaces).saturating_mul(depth))?;
-            self.push("\n");
-            self.out.text.extend(repeat_n(' ', spaces * depth));
+            let mut left = 1 + spaces * depth;
+            push_prefix(&mut self.out.text, NEW_LINE, left.min(BLOCK));
+            while left > BLOCK {
+                left -= BLOCK;
+                self.out.text.push_str(&NEW_LINE[1..=left.min(BLOCK)]);
+            }
             if text.len() > 0 {
                 (0..depth).for_each(|_| self.out.write(self.store, text));
             }

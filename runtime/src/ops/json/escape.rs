@@ -2,15 +2,40 @@
 
 use std::fmt::Write;
 
+use crate::scan::{BLOCK, LANE, SHORT_ESCAPES, push_prefix, specials, translation};
+
+/// The letter that follows the backslash for each byte, or 0 if it has none.
+const LETTERS: [u8; 256] = translation(SHORT_ESCAPES[1], SHORT_ESCAPES[0]);
+
 /// Writes `text` with quotes, backslashes and control characters escaped.
 #[inline(never)]
-pub fn minimal(mut text: &str, out: &mut String) {
-    while let Some(at) = find_special(text.as_bytes()) {
-        out.push_str(&text[..at]);
-        escape(text.as_bytes()[at].into(), out);
-        text = &text[at + 1..];
+pub fn minimal(text: &str, out: &mut String) {
+    let (bytes, mut copied) = (text.as_bytes(), 0);
+    let mut replace = |at: usize| {
+        push_prefix(out, &text[copied..], at - copied);
+        escape(bytes[at].into(), out);
+        copied = at + 1;
+    };
+    let mut done = 0;
+    while let Some((mut found, len)) = next_block(&bytes[done..]) {
+        while found != 0 {
+            replace(done + found.trailing_zeros() as usize);
+            found &= found - 1;
+        }
+        done += len;
     }
-    out.push_str(text);
+    (done..bytes.len()).filter(|&at| is_special(bytes[at])).for_each(replace);
+    out.push_str(&text[copied..]);
+}
+
+/// A bit for each special byte in the longest block that fits, and that block's length.
+#[inline(always)]
+fn next_block(bytes: &[u8]) -> Option<(u64, usize)> {
+    match bytes.len() {
+        BLOCK.. => Some((specials::<BLOCK>(bytes), BLOCK)),
+        LANE.. => Some((specials::<LANE>(bytes), LANE)),
+        _ => None,
+    }
 }
 
 /// Writes `text` with everything but printable ASCII escaped too.
@@ -23,18 +48,20 @@ pub(super) fn ascii(text: &str, out: &mut String) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn escape(unit: u16, out: &mut String) {
-    out.push_str(match unit {
-        0x22 => "\\\"",
-        0x5c => "\\\\",
-        0x08 => "\\b",
-        0x09 => "\\t",
-        0x0a => "\\n",
-        0x0c => "\\f",
-        0x0d => "\\r",
-        _ => return write!(out, "\\u{unit:04x}").unwrap_or_default(),
-    });
+    match LETTERS.get(usize::from(unit)) {
+        Some(&letter) if letter != 0 => {
+            out.push('\\');
+            out.push(char::from(letter & 0x7f));
+        }
+        _ => escape_code(unit, out),
+    }
+}
+
+#[cold]
+fn escape_code(unit: u16, out: &mut String) {
+    write!(out, "\\u{unit:04x}").unwrap_or_default();
 }
 
 #[inline]
@@ -42,36 +69,17 @@ fn is_special(byte: u8) -> bool {
     byte < b' ' || byte == b'"' || byte == b'\\'
 }
 
-/// The first byte that [`is_special`], found eight at a time.
-#[inline]
-fn find_special(bytes: &[u8]) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 0xff;
-    let (words, rest) = bytes.as_chunks::<8>();
-    for (index, &word) in words.iter().enumerate() {
-        let word = u64::from_le_bytes(word);
-        // A byte that is too small borrows. That can spoil only the bytes after it.
-        let equal = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
-        let control = word.wrapping_sub(ONES * u64::from(b' '));
-        let found = (control | equal(b'"') | equal(b'\\')) & !word & (ONES << 7);
-        if found != 0 {
-            return Some(8 * index + found.trailing_zeros() as usize / 8);
-        }
-    }
-    rest.iter().position(|&byte| is_special(byte)).map(|at| bytes.len() - rest.len() + at)
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{find_special, is_special};
-
     #[test]
-    fn words_find_what_bytes_find() {
-        for (first, second) in (0..=u16::MAX).map(|pair| pair.to_le_bytes().into()) {
-            for at in [0, 7, 15] {
-                let mut bytes = [b'a'; 17];
-                (bytes[at], bytes[at + 1]) = (first, second);
-                assert_eq!(find_special(&bytes), bytes.iter().position(|&byte| is_special(byte)));
-            }
+    fn blocks_escape_what_single_characters_do() {
+        for (byte, at) in (0..0x7f).flat_map(|byte| [0, 15, 63, 64, 79, 82].map(|at| (byte, at))) {
+            let mut text = "a".repeat(83);
+            text.insert_str(at, &char::from(byte).to_string().repeat(2));
+            let (mut fast, mut slow) = (String::with_capacity(256), String::new());
+            super::minimal(&text, &mut fast);
+            super::ascii(&text, &mut slow);
+            assert_eq!(fast, slow);
         }
     }
 }

@@ -34,7 +34,8 @@ pub fn capitalize(text: Value, cx: &mut Context<'_>) -> Result<()> {
 pub fn title(text: Value, cx: &mut Context<'_>) -> Result<()> {
     let mut next = Case::Title;
     write_each(subject(text, "title", &cx.store)?, cx, |c| {
-        std::mem::replace(&mut next, if Class::CASED.has(c) { Case::Lower } else { Case::Title })
+        let is_cased = c.is_ascii_alphabetic() || !c.is_ascii() && Class::CASED.has(c);
+        std::mem::replace(&mut next, if is_cased { Case::Lower } else { Case::Title })
     })
 }
 
@@ -77,20 +78,37 @@ pub fn title_filter(value: Value, cx: &mut Context<'_>) -> Result<()> {
     Ok(())
 }
 
-#[inline]
+/// Changes each run of ASCII at once.
+#[inline(always)]
 fn write_all(
     text: Value,
     case: Case,
-    change_ascii: fn(&mut str),
+    change_ascii: impl Fn(&mut str),
     cx: &mut Context<'_>,
 ) -> Result<()> {
-    if !cx.store.bytes(text).is_ascii() {
-        return write_each(text, cx, |_| case);
-    }
-    let start = cx.position();
-    cx.write(text);
-    change_ascii(&mut cx.out.text[start..]);
-    Ok(())
+    let (whole, mut done) = (cx.store.text(text), 0);
+    cx.out.write_mapped(&cx.store, text, |mut piece, out| {
+        while !piece.is_empty() {
+            let (start, (ascii, rest)) = (out.len(), piece.split_at(ascii_len(piece.as_bytes())));
+            out.push_str(ascii);
+            change_ascii(&mut out[start..]);
+            done += ascii.len();
+            let mut rest = rest.chars();
+            if let Some(c) = rest.next() {
+                case.push(c, done, whole, out);
+                done += c.len_utf8();
+            }
+            piece = rest.as_str();
+        }
+    });
+    cx.check_output()
+}
+
+/// How many leading bytes are ASCII.
+#[inline]
+fn ascii_len(bytes: &[u8]) -> usize {
+    let start = 16 * bytes.as_chunks::<16>().0.iter().take_while(|block| block.is_ascii()).count();
+    start + bytes[start..].iter().take_while(|byte| byte.is_ascii()).count()
 }
 
 /// Writes each character in the case that `choose` gives for it.
@@ -102,7 +120,10 @@ fn write_each(
     let (whole, mut done) = (cx.store.text(text), 0);
     cx.out.write_mapped(&cx.store, text, |piece, out| {
         for (at, c) in piece.char_indices() {
-            choose(c).push(c, done + at, whole, out);
+            match choose(c) {
+                Case::Lower if c.is_ascii() => out.push(c.to_ascii_lowercase()),
+                case => case.push(c, done + at, whole, out),
+            }
         }
         done += piece.len();
     });

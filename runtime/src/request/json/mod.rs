@@ -9,7 +9,7 @@ use std::mem::take;
 
 use jiter::Peek;
 
-pub(super) use self::strings::BLOCK;
+pub(super) use crate::scan::BLOCK;
 
 use self::cursor::{Cursor, Place, Scalar};
 use super::builder::{Builder, check_depth, check_size, holds_word};

@@ -1,47 +1,14 @@
 //! Shortcuts for the strings that make up most of a request. Each gives up on anything that is
 //! rare or wrong, and leaves that to jiter.
 
-use wide::u8x16;
-
-/// Bytes in a vector register.
-const LANE: usize = 16;
-
-/// Bytes that are searched or copied in one step. A string may need this much room past its end.
-pub(crate) const BLOCK: usize = 64;
+use crate::scan::{BLOCK, LANE, SHORT_ESCAPES, push_prefix, specials, translation};
 
 /// What each byte means after a backslash, or 0 if it has no shortcut.
 const UNESCAPED: [u8; 256] = {
-    let mut table = [0; 256];
-    let (letters, bytes) = (br#""\/bfnrt"#, b"\"\\/\x08\x0c\n\r\t");
-    let mut index = 0;
-    while index < letters.len() {
-        table[letters[index] as usize] = bytes[index];
-        index += 1;
-    }
+    let mut table = translation(SHORT_ESCAPES[0], SHORT_ESCAPES[1]);
+    table[b'/' as usize] = b'/';
     table
 };
-
-/// A bit for each quote, backslash or control character among the first `N` bytes. What lies past
-/// the end counts as control characters.
-#[inline(always)]
-fn specials<const N: usize>(bytes: &[u8]) -> u64 {
-    let block = bytes.first_chunk::<N>().copied().unwrap_or_else(|| padded(bytes));
-    let mut bits = 0;
-    for (index, &lane) in block.as_chunks::<LANE>().0.iter().enumerate() {
-        let lane = u8x16::from_array(lane);
-        let is = |byte| lane.simd_eq(u8x16::splat(byte));
-        let control = lane.min(u8x16::splat(0x1f)).simd_eq(lane);
-        bits |= u64::from((control | is(b'"') | is(b'\\')).to_bitmask()) << (index * LANE);
-    }
-    bits
-}
-
-#[cold]
-fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
-    let mut block = [0; N];
-    block[..bytes.len()].copy_from_slice(bytes);
-    block
-}
 
 /// The string that `json` starts with, after its opening quote, if it is short and has no escape.
 #[inline(always)]
@@ -77,19 +44,5 @@ pub(super) fn decode(json: &str, out: &mut String) -> Option<usize> {
             found &= !(3 << found.trailing_zeros());
         }
         block = copied.max(block + BLOCK);
-    }
-}
-
-/// Appends the first `len` bytes of `text`. Copying a whole block and cutting it back needs no
-/// call, and no branch on the length.
-#[inline(always)]
-fn push_prefix(out: &mut String, text: &str, len: usize) {
-    match text.get(..BLOCK) {
-        Some(more) if len <= BLOCK => {
-            let end = out.len() + len;
-            out.push_str(more);
-            out.truncate(end);
-        }
-        _ => out.push_str(&text[..len]),
     }
 }

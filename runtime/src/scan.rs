@@ -1,0 +1,68 @@
+//! Searches and copies text a block at a time, for reading and writing JSON and finding strings.
+
+use wide::u8x16;
+
+/// Bytes in a vector register.
+pub(crate) const LANE: usize = 16;
+
+/// Bytes that are searched or copied in one step. A string may need this much room past its end.
+pub(crate) const BLOCK: usize = 64;
+
+/// The letters of JSON's short escapes, and the bytes that they stand for.
+pub(crate) const SHORT_ESCAPES: [&[u8]; 2] = [br#""\bfnrt"#, b"\"\\\x08\x0c\n\r\t"];
+
+/// A table that takes each byte of `from` to the same place in `to`, and any other to 0.
+pub(crate) const fn translation(from: &[u8], to: &[u8]) -> [u8; 256] {
+    let (mut table, mut index) = ([0; 256], 0);
+    while index < from.len() {
+        table[from[index] as usize] = to[index];
+        index += 1;
+    }
+    table
+}
+
+/// A bit for each quote, backslash or control character among the first `N` bytes. What lies past
+/// the end counts as control characters.
+#[inline(always)]
+pub(crate) fn specials<const N: usize>(bytes: &[u8]) -> u64 {
+    let block = bytes.first_chunk::<N>().copied().unwrap_or_else(|| padded(bytes));
+    let mut bits = 0;
+    for (index, &lane) in block.as_chunks::<LANE>().0.iter().enumerate() {
+        let lane = u8x16::from_array(lane);
+        let is = |byte| lane.simd_eq(u8x16::splat(byte));
+        let control = lane.min(u8x16::splat(0x1f)).simd_eq(lane);
+        bits |= u64::from((control | is(b'"') | is(b'\\')).to_bitmask()) << (index * LANE);
+    }
+    bits
+}
+
+#[cold]
+fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    let mut block = [0; N];
+    block[..bytes.len()].copy_from_slice(bytes);
+    block
+}
+
+/// A bit for each of the [`LANE`] places from `at` that has `first`, and `last` at `gap` bytes after
+/// it. `None` if the text ends too soon.
+#[inline(always)]
+pub(crate) fn pairs(bytes: &[u8], at: usize, [first, last]: [u8; 2], gap: usize) -> Option<u32> {
+    let is = |at: usize, byte| {
+        Some(u8x16::from_array(*bytes.get(at..)?.first_chunk()?).simd_eq(u8x16::splat(byte)))
+    };
+    Some((is(at + gap, last)? & is(at, first)?).to_bitmask())
+}
+
+/// Appends the first `len` bytes of `text`. Copying a whole block and cutting it back needs no
+/// call, and no branch on the length.
+#[inline(always)]
+pub(crate) fn push_prefix(out: &mut String, text: &str, len: usize) {
+    match text.get(..BLOCK) {
+        Some(more) if len <= BLOCK && out.capacity() - out.len() >= BLOCK => {
+            let end = out.len() + len;
+            out.push_str(more);
+            out.truncate(end);
+        }
+        _ => out.push_str(&text[..len]),
+    }
+}
