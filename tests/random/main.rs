@@ -1,0 +1,6 @@
+//! Random templates and hostile input. See `docs/testing.md`.
+
+mod agreement;
+mod checks;
+mod reference;
+mod search;
