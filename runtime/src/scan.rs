@@ -53,6 +53,27 @@ pub(crate) fn pairs(bytes: &[u8], at: usize, [first, last]: [u8; 2], gap: usize)
     Some((is(at + gap, last)? & is(at, first)?).to_bitmask())
 }
 
+/// How many leading places, in whole blocks, have no such pair.
+#[inline(always)]
+pub(crate) fn skip_to_pair(bytes: &[u8], [first, last]: [u8; 2], gap: usize) -> usize {
+    let is = |lane: &[u8; LANE], byte| u8x16::from_array(*lane).simd_eq(u8x16::splat(byte));
+    let has_none = |(firsts, lasts): &(&[u8; BLOCK], &[u8; BLOCK])| {
+        let lanes = firsts.as_chunks().0.iter().zip(lasts.as_chunks().0);
+        lanes.fold(u8x16::splat(0), |any, (a, b)| any | is(a, first) & is(b, last)).to_bitmask()
+            == 0
+    };
+    let lasts = bytes.get(gap..).unwrap_or_default();
+    BLOCK * bytes.as_chunks().0.iter().zip(lasts.as_chunks().0).take_while(has_none).count()
+}
+
+/// How many leading bytes are ASCII.
+#[inline]
+pub(crate) fn ascii_len(bytes: &[u8]) -> usize {
+    let is_ascii = |lane: &&[u8; LANE]| u8x16::from_array(**lane).to_bitmask() == 0;
+    let start = LANE * bytes.as_chunks().0.iter().take_while(is_ascii).count();
+    start + bytes[start..].iter().take_while(|byte| byte.is_ascii()).count()
+}
+
 /// Appends the first `len` bytes of `text`. Copying a whole block and cutting it back needs no
 /// call, and no branch on the length.
 #[inline(always)]

@@ -8,7 +8,7 @@ use crate::eval::{constant_value, is_constant};
 use crate::ir::{Const, Node, Place, declare};
 
 /// Longer lists are searched rather than compared item by item.
-const MAX_CHOICES: usize = 12;
+const MAX_CHOICES: usize = 24;
 
 pub(super) struct Simplifier<'s> {
     pub(super) typing: &'s Typing,

@@ -6,7 +6,7 @@
 
 use memchr::{memchr, memmem, memrchr};
 
-use crate::scan::{LANE, pairs};
+use crate::scan::{BLOCK, LANE, pairs, skip_to_pair};
 
 const FALSE_STARTS: usize = 8;
 
@@ -29,8 +29,13 @@ pub(crate) fn find_bytes(haystack: &[u8], needle: &[u8]) -> Option<usize> {
         from = memchr(first, &haystack[..=last_start])?;
     }
     let (ends, gap) = ([first, needle[needle.len() - 1]], needle.len() - 1);
-    let mut allowed = FALSE_STARTS;
+    let mut allowed = FALSE_STARTS + haystack.len() / (BLOCK + 4 * needle.len());
+    let mut next_skip = from;
     while from <= last_start {
+        if from >= next_skip {
+            from += skip_to_pair(&haystack[from..], ends, gap);
+            next_skip = from + BLOCK;
+        }
         // The last lane overlaps the one before it.
         let at = from.min((last_start + 1).saturating_sub(LANE));
         let Some(mut found) = pairs(haystack, at, ends, gap) else {

@@ -132,10 +132,17 @@ impl Slice {
 
 /// Where the character at `index` starts, clamped to the text. It reads only that far.
 fn byte_offset(text: &str, index: i64) -> usize {
+    let count = usize::try_from(index.unsigned_abs()).unwrap_or(usize::MAX).min(text.len());
+    let (at, passed) = if index < 0 {
+        (text.len() - count, text.len() - count..text.len())
+    } else {
+        (count, 0..count)
+    };
+    if text.as_bytes()[passed].is_ascii() {
+        return at;
+    }
     let mut starts = text.char_indices().map(|(at, _)| at);
     match usize::try_from(index) {
-        Ok(index) if index >= text.len() => text.len(),
-        Ok(index) if text.as_bytes()[..index].is_ascii() => index,
         Ok(index) => starts.nth(index).unwrap_or(text.len()),
         Err(_) => starts.nth_back(usize::try_from(!index).unwrap_or(usize::MAX)).unwrap_or(0),
     }

@@ -5,6 +5,7 @@ use crate::context::Context;
 use crate::error::Result;
 use crate::ops::print::to_str;
 use crate::ops::unicode::{Case, Class, is_space};
+use crate::scan::ascii_len;
 use crate::value::Value;
 
 /// `str.lower`
@@ -102,13 +103,6 @@ fn write_all(
         }
     });
     cx.check_output()
-}
-
-/// How many leading bytes are ASCII.
-#[inline]
-fn ascii_len(bytes: &[u8]) -> usize {
-    let start = 16 * bytes.as_chunks::<16>().0.iter().take_while(|block| block.is_ascii()).count();
-    start + bytes[start..].iter().take_while(|byte| byte.is_ascii()).count()
 }
 
 /// Writes each character in the case that `choose` gives for it.
