@@ -1,5 +1,7 @@
 //! Compiles LLM chat templates into native, allocation-free, incremental renderers.
 
+#[cfg(feature = "cache")]
+pub mod cache;
 #[cfg(feature = "load")]
 mod load;
 #[cfg(feature = "reply")]

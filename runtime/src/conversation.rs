@@ -123,6 +123,13 @@ impl<T: Template> Conversation<T> {
         })
     }
 
+    /// Makes it a new, empty conversation, and keeps the buffers.
+    pub fn clear(&mut self) {
+        self.transcript.clear();
+        self.memo.clear();
+        self.generated.clear();
+    }
+
     /// Notes text that the model generated after the prompt, whole or chunk by chunk.
     ///
     /// The next update's `keep` then counts bytes of the prompt followed by this text, which is
@@ -161,6 +168,12 @@ impl<T: Template> Conversation<T> {
     /// How many bytes of its body the last call compared instead of parsing.
     pub fn reused_bytes(&self) -> usize {
         self.transcript.reused_bytes()
+    }
+
+    /// Where the last message ends in the body, after a `sync_json` that succeeded.
+    #[doc(hidden)]
+    pub fn messages_end(&self) -> usize {
+        self.transcript.messages_end
     }
 
     /// The template.

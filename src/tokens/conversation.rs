@@ -91,6 +91,15 @@ impl<T: Template> TokenConversation<T> {
         self.update(Call::KeepsTheRest, |conversation| conversation.rewind(message_count))
     }
 
+    /// Makes it a new, empty conversation, and keeps the buffers.
+    pub fn clear(&mut self) {
+        self.conversation.clear();
+        self.pieces.cuts.clear();
+        self.pieces.reads.clear();
+        self.ids.clear();
+        (self.prompt_ids, self.is_stuck) = (0, false);
+    }
+
     /// Notes ids that the model generated after the prompt, all at once or as they come.
     ///
     /// The next update's `keep` then counts the prompt's ids followed by these, which is what the

@@ -75,6 +75,13 @@ impl Memo {
         self.is_usable = false;
     }
 
+    /// Forgets the prompt too.
+    pub(crate) fn clear(&mut self) {
+        self.forget();
+        self.prompt.clear();
+        (self.prompt.tracing, self.unchanged) = (false, 0);
+    }
+
     /// Whether the next render can reuse anything.
     pub(crate) fn is_usable(&self) -> bool {
         self.is_usable

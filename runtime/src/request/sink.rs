@@ -81,6 +81,10 @@ pub(crate) trait Sink {
     /// index of its first message.
     fn begin_messages(&mut self) -> usize;
 
+    /// Notes where the last message of a JSON list ends in the source.
+    #[inline]
+    fn end_messages(&mut self, _at: usize) {}
+
     /// If `json` is known to start with the part as it is held, keeps that and returns the length
     /// of its spelling.
     #[inline]

@@ -157,10 +157,12 @@ impl<'a, S: Sink> Document<'a, S> {
             return Err(not_a_message_list(describe(&mut self.cursor, peek).map_err(in_list)?));
         }
         let (mut place, mut index) = (Place::First, self.sink.begin_messages());
+        let mut end = self.cursor.at;
         while let Some(peek) = self.cursor.item(place).map_err(in_list)? {
             self.part(Part::Message(index), peek)?;
-            (place, index) = (Place::Later, index + 1);
+            (place, index, end) = (Place::Later, index + 1, self.cursor.at);
         }
+        self.sink.end_messages(end);
         Ok(())
     }
 

@@ -81,6 +81,13 @@ impl Default for Shaped {
 }
 
 impl Shaped {
+    /// Makes it stand for no request, and keeps the buffers.
+    pub(crate) fn forget(&mut self) {
+        self.history.clear();
+        self.repairs.clear();
+        (self.target, self.continuation) = (None, None);
+    }
+
     /// Bytes allocated.
     pub(crate) fn capacity(&self) -> usize {
         let values =

@@ -64,6 +64,14 @@ impl Ledger {
             + (self.entries.capacity() + self.cut_entries.capacity()) * size_of::<Entry>()
     }
 
+    /// Drops every entry, between passes.
+    pub(super) fn clear(&mut self, heap: &mut Heap) {
+        heap.clear();
+        self.entries.clear();
+        self.json.clear();
+        self.settled = 0;
+    }
+
     /// Starts a pass that keeps the first `kept` entries.
     pub(super) fn begin(&mut self, heap: &Heap, kept: usize) {
         self.settle(&[]);

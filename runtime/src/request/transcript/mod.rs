@@ -40,6 +40,8 @@ pub(crate) struct Transcript {
     /// What [`Transcript::undo`] needs besides the ledgers, while an update can be undone.
     before: Option<Before>,
     reused_bytes: usize,
+    /// Where the last message ends in the JSON that was read last.
+    pub(crate) messages_end: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -137,6 +139,16 @@ impl Transcript {
         }
         let shaped = self.shape(head.is_some(), changed, info, options);
         debug_assert!(shaped.is_ok(), "this request was shaped before");
+    }
+
+    /// Forgets the request and keeps the buffers.
+    pub(crate) fn clear(&mut self) {
+        self.fields.clear(&mut self.request.head);
+        self.messages.clear(&mut self.request.sent);
+        self.request.fields = Value::EMPTY_MAP;
+        self.request.messages.clear();
+        self.request.shaped.forget();
+        (self.started, self.reused_bytes) = (false, 0);
     }
 
     /// How many messages were sent.
@@ -263,6 +275,10 @@ impl Sink for Pass<'_> {
             self.transcript.messages.restart(&mut self.transcript.request.sent);
         }
         self.first_index
+    }
+
+    fn end_messages(&mut self, at: usize) {
+        self.transcript.messages_end = at;
     }
 
     #[inline]
