@@ -1,5 +1,6 @@
 //! From requests to token ids.
 
+mod cache;
 mod conversation;
 mod forgery;
 mod properties;
