@@ -60,7 +60,7 @@ fn pass(cache: &Cache, tenant: &[u8], inputs: &[Input], hits: usize) -> f64 {
 /// Each body adds two messages to a conversation in the cache.
 fn hit(inputs: &[Input]) -> Contender<'_> {
     let cache = cache_for(2 * inputs.len(), inputs);
-    let begin = |cache: &Cache, tenant: &[u8]| {
+    let begin = move |cache: &Cache, tenant: &[u8]| {
         for input in inputs {
             cache.sync_json(tenant, &input.earlier).unwrap_or_else(|error| fail(error));
         }
