@@ -1,4 +1,4 @@
-//! Times the conversation cache: a hit beside minijinja, and a miss beside `render_json`.
+//! Times each way that a call to the conversation cache can go, beside minijinja and `render_json`.
 //!
 //! ```text
 //! cargo bench --bench cache                          every shape
@@ -11,6 +11,7 @@ use std::time::Duration;
 use chat_template::cache::ConversationCache;
 use chat_template::templates::Qwen36;
 use chat_template::{Conversation, Renderer, Template};
+use chat_template_testkit::Body;
 use chat_template_testkit::bench::{self, Arguments, fail};
 use chat_template_testkit::peer::Peer;
 use chat_template_testkit::timing::{self, Contender};
@@ -18,18 +19,20 @@ use chat_template_testkit::workloads::Shape;
 
 type Cache = ConversationCache<Conversation<Qwen36>>;
 
-/// One body, the same without its last two messages, and minijinja's prompt for the first.
+/// One body, the same with two messages less and one more, and minijinja's prompt for it.
 struct Input {
     whole: Vec<u8>,
     earlier: Vec<u8>,
+    later: Vec<u8>,
     prompt: String,
 }
 
 fn inputs(shape: Shape, seed: u64, peer: &Peer) -> Vec<Input> {
-    let input = |body: chat_template_testkit::Body| {
+    let input = |mut body: Body| {
         let (whole, earlier) = (body.json().into_bytes(), body.split_last(2).0.json().into());
         let prompt = peer.render_json(&whole).unwrap_or_else(|error| fail(error));
-        Input { whole, earlier, prompt }
+        body.messages.push(r#"{"role":"assistant","content":"Done."}"#.into());
+        Input { whole, earlier, later: body.json().into(), prompt }
     };
     shape.rotation(seed).into_iter().map(input).collect()
 }
@@ -57,12 +60,12 @@ fn pass(cache: &Cache, tenant: &[u8], inputs: &[Input], hits: usize) -> f64 {
     time
 }
 
-/// Each body adds two messages to a conversation in the cache.
-fn hit(inputs: &[Input]) -> Contender<'_> {
-    let cache = cache_for(2 * inputs.len(), inputs);
+/// Each body finds the conversation that `held` gives for it.
+fn after(inputs: &[Input], held: fn(&Input) -> &[u8]) -> Contender<'_> {
+    let cache = cache_for(3 * inputs.len(), inputs);
     let begin = move |cache: &Cache, tenant: &[u8]| {
         for input in inputs {
-            cache.sync_json(tenant, &input.earlier).unwrap_or_else(|error| fail(error));
+            cache.sync_json(tenant, held(input)).unwrap_or_else(|error| fail(error));
         }
     };
     begin(&cache, b"");
@@ -74,6 +77,21 @@ fn hit(inputs: &[Input]) -> Contender<'_> {
         begin(&cache, &tenant.to_le_bytes());
         pass(&cache, &tenant.to_le_bytes(), inputs, inputs.len())
     })
+}
+
+/// Each body adds two messages to a conversation in the cache.
+fn hit(inputs: &[Input]) -> Contender<'_> {
+    after(inputs, |input| &input.earlier)
+}
+
+/// Each body leaves out the last message of a conversation in the cache, which is copied.
+fn branch(inputs: &[Input]) -> Contender<'_> {
+    after(inputs, |input| &input.later)
+}
+
+/// Each body comes to a cache that has room, so its buffers are new.
+fn first(inputs: &[Input]) -> Contender<'_> {
+    Box::new(|| pass(&cache_for(2 * inputs.len(), inputs), b"", inputs, 0))
 }
 
 /// Each body has been evicted from a full cache by the time that it comes again.
@@ -94,38 +112,37 @@ fn minijinja<'a>(peer: &'a Peer, inputs: &'a [Input]) -> Contender<'a> {
     Box::new(|| timing::pass(inputs.iter(), |it| drop(black_box(peer.render_json(&it.whole)))))
 }
 
+type Call = fn(&[Input]) -> Contender<'_>;
+
+const CALLS: [(&str, Call); 4] =
+    [("hit", hit), ("branch", branch), ("miss", miss), ("first", first)];
+
 fn main() {
     let arguments = Arguments::from_env(Duration::from_millis(400));
     let peer = bench::peer(Qwen36.source()).unwrap_or_else(|error| fail(error));
-    let header = [
-        "µs a call",
-        "minijinja",
-        "render_json",
-        "hit",
-        "miss",
-        "minijinja / hit",
-        "miss / render_json",
-    ];
+    let header = ["cell", "µs a call", "times faster than minijinja", "cost in render_json calls"];
     let mut rows = vec![header.map(String::from).to_vec()];
     for shape in [Shape::Chat, Shape::Agent, Shape::Long] {
-        let names = ["hit", "miss"].map(|call| format!("{call}/{}", shape.name()));
-        if !names.iter().any(|name| arguments.selects(name)) {
+        let cells = CALLS.iter().map(|(name, call)| (format!("{name}/{}", shape.name()), call));
+        let cells: Vec<_> = cells.filter(|(name, _)| arguments.selects(name)).collect();
+        if cells.is_empty() {
             continue;
         }
         let inputs = &inputs(shape, arguments.seed, &peer);
-        if let Some(passes) = arguments.passes {
-            let cells = names.iter().zip([hit, miss]).filter(|(name, _)| arguments.selects(name));
-            cells.for_each(|(name, call)| bench::profile(name, passes, call(inputs)));
-            continue;
+        for (name, call) in cells {
+            if let Some(passes) = arguments.passes {
+                bench::profile(&name, passes, call(inputs));
+                continue;
+            }
+            let mut contenders = [call(inputs), minijinja(&peer, inputs), render_json(inputs)];
+            let times = timing::race(arguments.budget * 3, &mut contenders);
+            let [faster, cost] = [times[1] / times[0], times[0] / times[2]].map(timing::figure);
+            rows.push(vec![name, bench::microseconds(times[0]), faster, cost]);
         }
-        let mut all = [minijinja(&peer, inputs), render_json(inputs), hit(inputs), miss(inputs)];
-        let times = timing::race(arguments.budget * 4, &mut all);
-        let ratios = [times[0] / times[2], times[3] / times[1]].map(timing::figure);
-        let cells = times.into_iter().map(bench::microseconds).chain(ratios);
-        rows.push([shape.name().to_owned()].into_iter().chain(cells).collect());
     }
     if rows.len() > 1 {
         bench::print_table(&rows);
-        println!("\nAll start from bytes. A hit adds two messages; a miss evicts a conversation.");
+        println!("\nAll start from bytes. A hit adds two messages, and a branch drops one.");
+        println!("A miss evicts a conversation; a first request finds room and allocates.");
     }
 }

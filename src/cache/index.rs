@@ -6,6 +6,9 @@ use std::sync::Arc;
 
 use super::key::{BLOCK, Key, Query};
 
+/// A shorter body is rendered in less time than a conversation is copied.
+const MIN_BRANCH_BYTES: usize = 4096;
+
 /// Names a conversation on the shelf.
 pub(super) type Id = u64;
 
@@ -41,7 +44,7 @@ impl Index {
     pub(super) fn find(&self, query: &Query<'_>) -> Option<Found> {
         let shared_blocks = |(len, _)| query.blocks_in(len);
         let mut blocks = self.neighbours(query.digests()).filter_map(shared_blocks).max()?;
-        let mut may_branch = query.body_len() >= BLOCK;
+        let mut may_branch = query.body_len() >= MIN_BRANCH_BYTES;
         loop {
             let probe = query.probe(blocks);
             let next_len = match self.longest_prefix(&probe, query.rest_at(blocks)) {

@@ -10,7 +10,7 @@ use std::sync::{Arc, LazyLock};
 use memchr::memmem::Finder;
 
 /// Bytes of text to a digest.
-pub(super) const BLOCK: usize = 4096;
+pub(super) const BLOCK: usize = 1024;
 
 /// What precedes a digest in a key, and what precedes the rest.
 const DIGEST_TAG: u8 = 1;

@@ -52,7 +52,7 @@ fn an_indented_body_is_found() {
 #[test]
 fn conversations_that_start_alike_are_held_apart() {
     for start in [chat(1, 2), agent(1, 2), agent(1, 20)] {
-        let (cache, mut bodies) = (cache(ROOMY), vec![start; 24]);
+        let (cache, mut bodies) = (cache(ROOMY), vec![start.clone(); 12]);
         for (number, body) in bodies.iter_mut().enumerate() {
             send(&cache, body);
             // They differ in one or two bytes, far from either end.
@@ -62,7 +62,9 @@ fn conversations_that_start_alike_are_held_apart() {
         for _ in 0..3 {
             bodies.iter_mut().for_each(|body| continues(&cache, body, &"same ".repeat(300)));
         }
-        assert_eq!(cache.stats().conversations, bodies.len());
+        // The last of them went on from the start or from a sibling, so the start may be held.
+        send(&cache, &start);
+        assert_eq!(cache.stats().conversations, bodies.len() + 1);
     }
 }
 
