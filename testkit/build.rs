@@ -12,14 +12,18 @@ const VARIABLE: &str = "CHAT_TEMPLATE_BENCH";
 fn main() {
     println!("cargo::rerun-if-env-changed={VARIABLE}");
     println!("cargo::rerun-if-env-changed={}", folders::CORPUS_VARIABLE);
-    let choice = env::var(VARIABLE).unwrap_or_else(|_| "qwen36".into());
+    // Cargo runs a benchmark from the root, and the attribute looks there too.
+    let Ok(choice) = env::var(VARIABLE) else { return define(Path::new("templates/qwen36.jinja")) };
     let file = format!("templates/{choice}.jinja");
     let places =
         [folders::root().join(&file), folders::corpus().join(&file), folders::root().join(&choice)];
-    let Some(path) = places.iter().find(|place| place.exists()) else {
-        println!("cargo::error={VARIABLE} names no template; tried {places:?}");
-        return;
-    };
+    match places.iter().find(|place| place.exists()) {
+        Some(path) => define(path),
+        None => println!("cargo::error={VARIABLE} names no template; tried {places:?}"),
+    }
+}
+
+fn define(path: &Path) {
     let code = format!(
         "/// Expands to `$define!(\"path\")`, with the template that `{VARIABLE}` names.
         #[macro_export]

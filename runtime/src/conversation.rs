@@ -1,6 +1,7 @@
 //! Renders a conversation turn by turn, at the cost of what each turn changes.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::context::{Context, Memo, Scratch};
 use crate::error::Result;
@@ -31,9 +32,9 @@ pub struct Update<'c> {
 ///
 /// After any sequence of calls, [`prompt`](Self::prompt) is what a [`Renderer`](crate::Renderer)
 /// gives for the whole request. A call that fails changes nothing. Clone it to branch.
-#[derive(Clone)]
 pub struct Conversation<T> {
-    template: T,
+    /// Shared, so that a template need not be `Clone` for its conversations to be.
+    template: Arc<T>,
     options: Options,
     transcript: Transcript,
     scratch: Scratch,
@@ -51,7 +52,7 @@ impl<T: Template> Conversation<T> {
     /// An empty conversation with these options.
     pub fn with_options(template: T, options: Options) -> Self {
         let (transcript, scratch, memo, generated) = Default::default();
-        Self { template, options, transcript, scratch, memo, generated }
+        Self { template: Arc::new(template), options, transcript, scratch, memo, generated }
     }
 
     /// Takes a whole request, new or sent again. Bytes that it has seen are compared, not parsed.
@@ -229,6 +230,19 @@ impl<T: Template> Conversation<T> {
             scratch.arena.make_room(scratch.out.text.len());
         }
         Ok(())
+    }
+}
+
+impl<T> Clone for Conversation<T> {
+    fn clone(&self) -> Self {
+        Self {
+            template: Arc::clone(&self.template),
+            options: self.options.clone(),
+            transcript: self.transcript.clone(),
+            scratch: self.scratch.clone(),
+            memo: self.memo.clone(),
+            generated: self.generated.clone(),
+        }
     }
 }
 

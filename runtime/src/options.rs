@@ -29,6 +29,8 @@ pub struct Options {
     pub(crate) mode: Mode,
     pub(crate) limits: Limits,
     pub(crate) spans: bool,
+    /// Off for probes, which ask what the template itself accepts.
+    pub(crate) checks_fixed: bool,
     clock: Option<Arc<dyn Fn() -> DateTime + Send + Sync>>,
     pub(crate) heap: Heap,
     /// A dict in `heap`.
@@ -70,6 +72,7 @@ impl Default for Options {
             mode: Mode::Repair,
             limits: Limits::default(),
             spans: false,
+            checks_fixed: true,
             clock: None,
             heap: Heap::new(Space::SERVER),
             variables: Value::EMPTY_MAP,

@@ -25,7 +25,7 @@ pub trait Cacheable: Clone {
     fn capacity(&self) -> usize;
 }
 
-impl<T: Template + Clone> Cacheable for Conversation<T> {
+impl<T: Template> Cacheable for Conversation<T> {
     type Template = T;
 
     fn sync_json(&mut self, body: &[u8]) -> Result<()> {

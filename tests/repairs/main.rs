@@ -138,3 +138,20 @@ fn warm_repairs_allocate_nothing() {
     let counts = allocation_counter::measure(|| assert_eq!(renderer.render_json(body), Ok(&*cold)));
     assert_eq!(counts.count_total, 0);
 }
+
+#[test]
+fn a_fixed_variable_is_not_something_to_repair_towards() {
+    let source = "{{ bos_token }}{{ reasoning_effort }}{% for m in messages %}{{ m.content + '' }}{% endfor %}";
+    let loader = Loaded::builder().fixed("reasoning_effort", "high").fixed("bos_token", "^");
+    let mut renderer = Renderer::new(loader.source(source).unwrap());
+    let body = |effort| {
+        let message = r#"{"role": "user", "content": [{"type": "text", "text": "Hi"}]}"#;
+        format!(r#"{{"reasoning_effort": "{effort}", "messages": [{message}]}}"#)
+    };
+    assert_eq!(renderer.render_json(body("high").as_bytes()), Ok("^highHi"));
+    let error = renderer.render_json(body("low").as_bytes()).unwrap_err();
+    assert_eq!(
+        error.to_string(),
+        "reasoning_effort: `reasoning_effort` is fixed to 'high' on this server"
+    );
+}

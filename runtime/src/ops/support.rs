@@ -55,7 +55,7 @@ pub fn check_fixed(name: Value, fixed: Value, cx: &mut Context<'_>) -> Result<Va
 }
 
 fn compare_fixed(name: Value, given: Value, fixed: Value, cx: &mut Context<'_>) -> Result<Value> {
-    if given.kind() == fixed.kind() && compare::eq(given, fixed, cx)? {
+    if !cx.options.checks_fixed || given.kind() == fixed.kind() && compare::eq(given, fixed, cx)? {
         return Ok(Value::NONE);
     }
     let fixed = cx.build(|cx| print::repr(fixed, cx))?;

@@ -48,6 +48,7 @@ impl<'t> Trials<'t> {
         let limits = Limits { steps: 200_000, output_bytes: 4 << 20, ..Limits::default() };
         let mut options =
             Options::verbatim().limits(limits).now(DateTime::constant(2025, 1, 1, 0, 0, 0, 0));
+        options.checks_fixed = false;
         for name in ["bos", "eos", "unk", "sep", "pad", "cls", "mask"] {
             options = options.variable(&format!("{name}_token"), format!("<{name}>").as_str());
         }
