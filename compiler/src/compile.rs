@@ -6,10 +6,12 @@ use chat_template_runtime::{Context, Info, Profile, Result, Template, Variant, V
 
 use crate::diagnostic::{Finding, Report};
 use crate::eval::Executable;
+use crate::explain::{Case, Explanation};
 use crate::ir::{Literals, Program};
 use crate::model::Model;
 use crate::settings::Settings;
-use crate::{lint, lower, passes, syntax};
+use crate::syntax::ast::Block;
+use crate::{lint, lower, passes, syntax, verdict};
 
 /// A model's templates, checked and optimised.
 pub struct Compiled {
@@ -31,6 +33,33 @@ pub struct Evaluator {
 /// # Errors
 /// Every finding, if the settings deny any of them.
 pub fn compile(model: &Model, settings: &Settings) -> Result<Compiled, Report> {
+    let (trees, mut program, mut report) = read(model, settings)?;
+    passes::optimise(&mut program);
+    let proof = verdict::prove(&program);
+    let verdict = proof.verdict;
+    if settings.append_only
+        && let Some((source, finding)) = (Case { model, trees: &trees, settings }).refusal(&proof)
+    {
+        report.push(&model.templates[source], finding, &settings.levels);
+    }
+    if report.is_denied() {
+        return Err(report);
+    }
+    passes::finish(&mut program);
+    Ok(Compiled { report, evaluator: Evaluator::new(model, settings, &program, verdict), program })
+}
+
+/// The verdicts of a model's templates, with their causes and cures. Denied lints do not stop it.
+///
+/// # Errors
+/// Every finding, if a template cannot be compiled whatever is allowed.
+pub fn explain(model: &Model, settings: &Settings) -> Result<Explanation, Report> {
+    let (trees, program, _) = read(model, settings)?;
+    Ok(Case { model, trees: &trees, settings }.explain(program))
+}
+
+/// Parses, lints and lowers a model's templates.
+fn read(model: &Model, settings: &Settings) -> Result<(Vec<Block>, Program, Report), Report> {
     let mut report = Report::default();
     let mut add = |(source, finding): (usize, Finding)| {
         report.push(&model.templates[source], finding, &settings.levels);
@@ -48,20 +77,13 @@ pub fn compile(model: &Model, settings: &Settings) -> Result<Compiled, Report> {
     if trees.len() < model.templates.len() {
         return Err(report);
     }
-    let mut program = match lower::lower(model, &trees, settings) {
-        Ok(program) => program,
+    match lower::lower(model, &trees, settings) {
+        Ok(program) => Ok((trees, program, report)),
         Err(findings) => {
             findings.into_iter().for_each(add);
-            return Err(report);
+            Err(report)
         }
-    };
-    passes::optimise(&mut program);
-    let verdict = Verdict::RewritesHistory;
-    if report.is_denied() {
-        return Err(report);
     }
-    passes::finish(&mut program);
-    Ok(Compiled { report, evaluator: Evaluator::new(model, settings, &program, verdict), program })
 }
 
 impl Compiled {

@@ -8,6 +8,7 @@ mod diagnostic;
 #[cfg(feature = "emit")]
 mod emit;
 mod eval;
+mod explain;
 mod ir;
 mod lint;
 mod lower;
@@ -15,9 +16,11 @@ mod model;
 mod passes;
 mod settings;
 mod syntax;
+mod verdict;
 
-pub use compile::{Compiled, Evaluator, compile};
+pub use compile::{Compiled, Evaluator, compile, explain};
 pub use diagnostic::{Finding, Group, LevelError, Levels, Lint, Located, Report};
+pub use explain::{Cause, Cure, Explanation, Judgement};
 pub use lint::{Usage, usage};
 pub use model::{Model, ModelError};
 pub use settings::{Fixed, Settings};
