@@ -5,8 +5,7 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use chat_template::Template;
-use chat_template_compiler::{Levels, Located, Settings, compile, usage};
+use chat_template_compiler::{Judgement, Levels, Located, Settings, compile, explain, usage};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
@@ -68,17 +67,15 @@ impl Check {
         };
         let report = compile(&model, settings).map_or_else(|report| report, |it| it.report);
         let usage = usage(&model);
-        let lenient =
-            Settings { levels: Levels::allow_all(), append_only: false, ..settings.clone() };
+        let explanation = explain(&model, settings).ok();
         Checked {
             ok: !report.is_denied(),
             findings: report.findings().map(Finding::from).collect(),
             excerpts: report.to_string(),
             variables: usage.variables,
             message_fields: usage.message_fields,
-            verdict: compile(&model, &lenient)
-                .ok()
-                .map(|it| it.into_evaluator().verdict().to_string()),
+            any_request: explanation.as_ref().map(|it| Verdict::from(&it.any_request)),
+            no_variables: explanation.as_ref().map(|it| Verdict::from(&it.no_variables)),
             ..unread
         }
     }
@@ -97,7 +94,8 @@ struct Checked {
     excerpts: String,
     variables: BTreeSet<String>,
     message_fields: BTreeSet<String>,
-    verdict: Option<String>,
+    any_request: Option<Verdict>,
+    no_variables: Option<Verdict>,
 }
 
 impl Display for Checked {
@@ -109,10 +107,14 @@ impl Display for Checked {
             writeln!(f, "{}\n", self.excerpts)?;
         }
         writeln!(f, "{}: {}", self.path, if self.ok { "ok" } else { "denied" })?;
-        let Some(verdict) = &self.verdict else { return Ok(()) };
+        let (Some(any_request), Some(no_variables)) = (&self.any_request, &self.no_variables)
+        else {
+            return Ok(());
+        };
         writeln!(f, "  variables: {}", list(&self.variables))?;
         writeln!(f, "  message fields: {}", list(&self.message_fields))?;
-        writeln!(f, "  verdict: {verdict}")
+        writeln!(f, "  verdict: {any_request}")?;
+        writeln!(f, "  verdict for requests that set no variable: {no_variables}")
     }
 }
 
@@ -144,5 +146,46 @@ impl From<Located<'_>> for Finding {
             message: finding.message().into(),
             help: finding.help().map(String::from),
         }
+    }
+}
+
+#[derive(Serialize)]
+struct Verdict {
+    verdict: String,
+    cause: Option<Cause>,
+    cure: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Cause {
+    file: String,
+    line: u32,
+    reason: &'static str,
+}
+
+impl From<&Judgement> for Verdict {
+    fn from(Judgement { verdict, cause, cure, .. }: &Judgement) -> Self {
+        Self {
+            verdict: verdict.to_string(),
+            cause: cause.clone().map(|it| Cause {
+                file: it.file,
+                line: it.line,
+                reason: it.reason,
+            }),
+            cure: cure.as_ref().map(ToString::to_string),
+        }
+    }
+}
+
+impl Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.verdict)?;
+        if let Some(Cause { file, line, reason }) = &self.cause {
+            write!(f, "\n    cause: {file}:{line}: {reason}")?;
+        }
+        if let Some(cure) = &self.cure {
+            write!(f, "\n    cure: it is append-only with `{cure}`")?;
+        }
+        Ok(())
     }
 }

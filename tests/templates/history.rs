@@ -1,7 +1,7 @@
 //! Qwen's history is what the model saw and wrote, so no turn takes back any of the KV cache.
 
-use chat_template::templates::{Qwen36, Qwen36AppendOnly};
-use chat_template::{Conversation, Template};
+use chat_template::templates::{ChatMl, Qwen36, Qwen36AppendOnly};
+use chat_template::{Conversation, Template, Verdict};
 use chat_template_testkit::Rng;
 use serde_json::{Value, json};
 
@@ -74,4 +74,11 @@ fn prompt_and_reply_are_a_prefix_of_the_next_prompt_with_thinking_on() {
 #[test]
 fn prompt_and_reply_are_a_prefix_of_the_next_prompt_with_thinking_off() {
     prompt_and_reply_are_kept(false);
+}
+
+#[test]
+fn the_verdicts_are_as_documented() {
+    assert_eq!(Qwen36AppendOnly::VERDICT, Verdict::AppendOnly);
+    assert_eq!(Qwen36::VERDICT, Verdict::RewritesHistory);
+    assert_eq!(ChatMl::VERDICT, Verdict::AppendOnly);
 }

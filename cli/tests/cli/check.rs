@@ -35,7 +35,8 @@ fn all_findings_are_shown_and_a_denied_one_fails() {
         t.jinja: denied
           variables: messages
           message fields: contnet, role
-          verdict: rewrites-history
+          verdict: append-only
+          verdict for requests that set no variable: append-only
 
     "#]]
     .assert_eq(flawed);
@@ -81,7 +82,16 @@ fn json_has_an_object_for_each_path() {
               "contnet",
               "role"
             ],
-            "verdict": "rewrites-history"
+            "any_request": {
+              "verdict": "append-only",
+              "cause": null,
+              "cure": null
+            },
+            "no_variables": {
+              "verdict": "append-only",
+              "cause": null,
+              "cure": null
+            }
           }
         ]
     "#]]
@@ -91,7 +101,7 @@ fn json_has_an_object_for_each_path() {
     assert!(results[0]["error"].as_str().unwrap().starts_with("gone.jinja: "));
     assert_eq!(results[1]["findings"][0]["group"], "error");
     for result in results.as_array().unwrap() {
-        assert_eq!((&result["ok"], &result["verdict"]), (&json!(false), &json!(null)));
+        assert_eq!((&result["ok"], &result["any_request"]), (&json!(false), &json!(null)));
     }
 }
 
@@ -104,4 +114,40 @@ fn lints_can_be_allowed_and_denied() {
     folder.run("check old.jinja").ok();
     folder.run("check old.jinja --deny legacy").fails(&[]);
     folder.run("check t.jinja --deny legcy").fails(&["did you mean `legacy`"]);
+}
+
+/// With `brief` set, only the later half of the messages is shown.
+const FORGETFUL: &str = "{% for m in messages %}\n{% if not brief or loop.index0 > (messages | length) // 2 %}{{ m.content }}{% endif %}{% endfor %}";
+
+#[test]
+fn a_verdict_comes_with_its_cause_and_cure() {
+    let folder = Folder::new(FORGETFUL, "");
+    expect![[r#"
+        t.jinja: ok
+          variables: brief, messages
+          message fields: content
+          verdict: rewrites-history
+            cause: t.jinja:2: this depends on the number of messages
+            cure: it is append-only with `fixed(brief = false)`
+          verdict for requests that set no variable: append-only
+    "#]]
+    .assert_eq(&folder.run("check t.jinja").ok());
+
+    let result = &json(&folder.run("check t.jinja --format json").ok())[0];
+    assert_eq!(result["any_request"]["verdict"], "rewrites-history");
+    assert_eq!(result["any_request"]["cause"]["line"], 2);
+    assert_eq!(result["any_request"]["cure"], "fixed(brief = false)");
+    assert_eq!(
+        result["no_variables"],
+        json!({"verdict": "append-only", "cause": null, "cure": null})
+    );
+}
+
+#[test]
+fn append_only_fails_until_the_cure_is_applied() {
+    let folder = Folder::new(FORGETFUL, "");
+    let output = folder.run("check t.jinja --append-only").fails(&["t.jinja"]);
+    assert!(output.starts_with("error[") && output.contains("--> t.jinja:2:"), "{output}");
+    let output = folder.run("check t.jinja --append-only --fixed brief=false").ok();
+    assert!(output.contains("  verdict: append-only\n"), "{output}");
 }
