@@ -9,6 +9,7 @@ mod body;
 pub mod cases;
 pub mod conversations;
 pub mod folders;
+pub mod growth;
 pub mod json;
 #[cfg(feature = "peer")]
 pub mod peer;
