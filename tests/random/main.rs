@@ -4,3 +4,4 @@ mod agreement;
 mod checks;
 mod reference;
 mod search;
+mod sizes;

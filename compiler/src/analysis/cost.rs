@@ -4,6 +4,9 @@ use chat_template_runtime::ops::{Op, Role};
 
 use crate::ir::Node;
 
+/// The bytes of a constant that take no time to compare.
+const SHORT: usize = 256;
+
 const OPERATORS: &[&str] = &[
     "field",
     "attr",
@@ -37,7 +40,8 @@ const OPERATORS: &[&str] = &[
 
 /// Whether the operation reads no more than a few bytes or items, or counts its own steps.
 pub(crate) fn is_quick(op: &Op, arguments: &[Node]) -> bool {
-    let has_constant = arguments.iter().any(|argument| matches!(argument, Node::Const(_)));
+    let is_short = |node: &Node| node.as_str().is_none_or(|text| text.len() <= SHORT);
+    let has_constant = arguments.iter().any(|it| matches!(it, Node::Const(_)) && is_short(it));
     match (op.role, op.name) {
         (Role::Operator, "==" | "<" | "<=" | ">" | ">=") => has_constant,
         (Role::Operator, "+") => arguments.iter().any(|argument| argument.as_int().is_some()),

@@ -76,9 +76,14 @@ impl Flow {
         }
         let mut flow =
             Self { functions: vec![Summary::default(); program.functions.len()], shared };
-        let mut grew = true;
+        let (mut order, mut grew) = (Vec::new(), true);
+        let mut ordered = VarSet::default();
+        for index in 0..program.functions.len() {
+            callees_first(index, program, &mut ordered, &mut order);
+        }
         while std::mem::take(&mut grew) {
-            for (index, function) in program.functions.iter().enumerate() {
+            for &index in &order {
+                let function = &program.functions[index];
                 let (mut reads, mut writes) =
                     (flow.reads(&function.body), flow.writes(&function.body));
                 reads.keep(&flow.shared);
@@ -195,4 +200,20 @@ impl Flow {
             _ => {}
         }
     }
+}
+
+/// Adds a function to `order` after those that it calls, so that few rounds summarise them all.
+fn callees_first(index: usize, program: &Program, seen: &mut VarSet, order: &mut Vec<usize>) {
+    if seen.contains(index) {
+        return;
+    }
+    seen.insert(index);
+    let mut callees = Vec::new();
+    program.functions[index].body.visit(&mut |node| {
+        if let Node::Call(callee, ..) = node {
+            callees.push(*callee);
+        }
+    });
+    callees.into_iter().for_each(|callee| callees_first(callee, program, seen, order));
+    order.push(index);
 }

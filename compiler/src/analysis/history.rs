@@ -5,13 +5,16 @@ use chat_template_runtime::ops::Role;
 use super::{Flow, VarSet};
 use crate::ir::{Const, Node, Program};
 
+/// A round for each link in a chain of variables would be quadratic.
+const MAX_ROUNDS: usize = 24;
+
 /// The variables made from the list of messages as a whole, rather than from one message.
 pub(crate) struct History(VarSet);
 
 impl History {
     pub(crate) fn new(program: &Program, flow: &Flow) -> Self {
         let mut history = Self(VarSet::default());
-        loop {
+        for _ in 0..MAX_ROUNDS {
             let mut found = VarSet::default();
             for body in program.bodies() {
                 body.visit(&mut |node| match node {
@@ -38,6 +41,7 @@ impl History {
                 return history;
             }
         }
+        Self((0..program.names.len()).collect())
     }
 
     /// Whether the value of `node` can change when a message is added.

@@ -11,6 +11,9 @@ const LISTS: Types = Types::LIST.or(Types::MESSAGES);
 const CONTAINERS: Types = LISTS.or(Types::MAP);
 const TEXT: Types = Types::STR.or(Types::MARKUP);
 
+/// A round for each link in a chain of variables would be quadratic.
+const MAX_ROUNDS: usize = 24;
+
 /// One set of types for each variable, wherever it is read. [`Types::MESSAGES`] stands for any list
 /// that holds only messages, and a message is a dict.
 pub(crate) struct Typing {
@@ -23,13 +26,14 @@ impl Typing {
     pub(crate) fn new(program: &Program) -> Self {
         let variables = vec![Types::NEVER; program.names.len()];
         let mut typing = Self { variables, in_objects: Types::NEVER };
-        loop {
+        for _ in 0..MAX_ROUNDS {
             let before = (typing.variables.clone(), typing.in_objects);
             program.bodies().for_each(|body| body.visit(&mut |node| typing.learn(node, program)));
             if before.0 == typing.variables && before.1 == typing.in_objects {
                 return typing;
             }
         }
+        Self { variables: vec![EVERYTHING; program.names.len()], in_objects: Types::MARKUP }
     }
 
     fn learn(&mut self, node: &Node, program: &Program) {

@@ -152,7 +152,8 @@ impl Builder<'_> {
                 Code::new(move |program, cx| {
                     let start = cx.position();
                     body.run(program, cx)?;
-                    cx.capture(start)
+                    let text = cx.capture(start)?;
+                    cx.spend_on(&[text]).map(|()| text)
                 })
             }
             Node::Generation(body) => {

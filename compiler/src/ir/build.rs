@@ -1,5 +1,6 @@
 //! Makes and recognises nodes.
 
+use chat_template_runtime::Types;
 use chat_template_runtime::ops::{self, Op, Returns, Role};
 
 use super::{Const, Loop, Node, Place, Var};
@@ -7,6 +8,11 @@ use super::{Const, Loop, Node, Place, Var};
 /// An operator that the compiler relies on.
 pub(crate) fn operator(name: &str) -> &'static Op {
     ops::find(Role::Operator, name).unwrap_or_else(|| unreachable!("no operator `{name}`"))
+}
+
+/// Whether this is a filter such as `select`, whose result is used up by reading it.
+pub(crate) fn makes_generator(op: &Op) -> bool {
+    op.role == Role::Filter && op.result.meets(Types::OBJECT) && !op.result.meets(Types::INT)
 }
 
 impl Node {
@@ -108,6 +114,12 @@ impl Node {
 
     pub(crate) fn as_str(&self) -> Option<&str> {
         if let Self::Const(Const::Str(text)) = self { Some(text) } else { None }
+    }
+
+    /// Whether this is a constant that passes may copy or add to. Without a bound, a few lines
+    /// that double a string would fill the compiler's memory.
+    pub(crate) fn is_small_constant(&self) -> bool {
+        matches!(self, Self::Const(_)) && self.as_str().is_none_or(|text| text.len() <= 4 << 10)
     }
 
     pub(crate) fn as_bool(&self) -> Option<bool> {

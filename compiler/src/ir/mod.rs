@@ -11,7 +11,7 @@ use std::rc::Rc;
 
 use chat_template_runtime::ops::Op;
 
-pub(crate) use build::operator;
+pub(crate) use build::{makes_generator, operator};
 pub(crate) use literals::Literals;
 
 use crate::syntax::ast::Span;

@@ -3,6 +3,7 @@
 use std::slice;
 
 use chat_template_runtime::Types;
+use chat_template_runtime::ops::Role;
 
 use super::Node;
 
@@ -57,9 +58,10 @@ impl Node {
         test(self) || self.children().iter().any(|child| child.any(test))
     }
 
-    /// How many nodes there are.
+    /// How many nodes there are. A long text counts as several, since each copy is written out.
     pub(crate) fn size(&self) -> usize {
-        1 + self.children().iter().map(Self::size).sum::<usize>()
+        let own = 1 + self.as_str().map_or(0, |text| text.len() / 256);
+        own + self.children().iter().map(Self::size).sum::<usize>()
     }
 
     pub(crate) fn depth(&self) -> usize {
@@ -74,6 +76,14 @@ impl Node {
             Self::Seq(nodes) => nodes.last().is_some_and(Self::never_ends),
             _ => false,
         }
+    }
+
+    /// Whether running it can call `raise_exception`.
+    pub(crate) fn may_raise(&self) -> bool {
+        self.any(&|node| {
+            matches!(node, Self::Call(..))
+                || node.applied(Role::Function, "raise_exception").is_some()
+        })
     }
 
     /// Whether `jump`, a `break` or a `continue`, can leave this node.

@@ -41,6 +41,14 @@ impl<'t> Lowering<'t> {
         let mut given = self.arguments(first, arguments);
         let caller = caller.map(|function| Node::Const(Const::Macro(function)));
         given.extend(caller.map(|caller| (Passed::Keyword("caller".to_owned()), caller)));
+        if let (Some(op), Some(_)) = (direct, subject)
+            && given[1..].iter().any(|(_, value)| value.may_raise())
+        {
+            // Python looks the method up before it works out the arguments.
+            let mut nodes = self.keep_all(&mut given[..1]);
+            nodes.push(Node::op("attr", [given[0].1.clone(), Node::str(op.name)], place));
+            return Node::seq(nodes.into_iter().chain([self.bind(op, given, place)]));
+        }
         match direct {
             Some(op) => self.bind(op, given, place),
             None => self.dispatch(callee, op, given, place),
@@ -78,11 +86,15 @@ impl<'t> Lowering<'t> {
             node = Node::choose(is(Const::Builtin), self.bind(op, given.clone(), place), node);
         }
         let callees = self.survey.callees(callee, &self.functions);
-        if callees.len() > super::MAX_DEPTH {
+        if callees.len() > super::limits::MAX_DEPTH {
             return self.refuse(place, "this can call too many macros", "call each by its name");
         }
         for function in callees {
+            if self.is_too_large() {
+                break;
+            }
             let call = self.call_macro(function, &given, place);
+            self.counted += call.size();
             node = Node::choose(is(Const::Macro(function)), call, node);
         }
         nodes.push(node);

@@ -2,7 +2,7 @@
 //!
 //! A variable that a nested function reads is shared by the whole program, and a recursive
 //! function puts back the value that it found. A call block can run while a deeper call of its own
-//! macro is under way, so there it carries copies of what it reads.
+//! macro is under way, or be kept until after a later call. There it carries copies of what it reads.
 
 use std::ops::Range;
 
@@ -17,6 +17,8 @@ pub(super) struct Lowered {
     pub(super) variables: Range<Var>,
     /// Of a call block, the functions that it stands in.
     pub(super) block_within: Vec<usize>,
+    /// Whether it may be kept, and called after those functions have returned.
+    pub(super) is_kept: bool,
     pub(super) place: Place,
 }
 
@@ -26,7 +28,8 @@ impl Lowering<'_> {
         let recursive: Vec<_> =
             lowered.iter().filter(|it| flow.is_recursive(it.function)).collect();
         for block in &lowered {
-            let owners = recursive.iter().filter(|it| block.block_within.contains(&it.function));
+            let owners = (lowered.iter().filter(|it| block.block_within.contains(&it.function)))
+                .filter(|it| block.is_kept || flow.is_recursive(it.function));
             let mut captured: VarSet = owners.flat_map(|owner| owner.variables.clone()).collect();
             block.variables.clone().for_each(|var| captured.remove(var));
             captured.keep(&flow.functions[block.function].reads);

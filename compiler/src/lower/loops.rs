@@ -4,6 +4,7 @@ use chat_template_runtime::ops::Role;
 
 use super::Lowering;
 use super::closures::Lowered;
+use super::lazy::{Parts, append};
 use super::scope::{Binding, Mentions, names_in};
 use crate::ir::{Function, Node, Place, Var};
 use crate::syntax::ast::{Argument, Expr, ExprKind, For, Passed};
@@ -53,7 +54,13 @@ impl<'t> Lowering<'t> {
         self.program.functions[function].body = Node::seq(nodes);
         self.functions.pop();
         let variables = first..self.program.names.len();
-        self.definitions.push(Lowered { function, variables, block_within: Vec::new(), place });
+        self.definitions.push(Lowered {
+            function,
+            variables,
+            block_within: Vec::new(),
+            is_kept: false,
+            place,
+        });
         Node::Call(function, vec![items, Node::int(0)], place)
     }
 
@@ -65,50 +72,79 @@ impl<'t> Lowering<'t> {
         function: Option<usize>,
         place: Place,
     ) -> Node {
-        let op = |name, arguments: &[Node]| Node::op(name, arguments, place);
         let names = names_in(&each.target);
         let item = self.program.declare(if let [name] = names[..] { name } else { "item" });
-        let [all, sequence, pass, index, last_changed, is_empty, taken] =
-            ["items", "sequence", "index", "index", "last_changed", "is_empty", "taken"]
+        let [candidate, kept, index, last_changed, is_empty] =
+            ["item", "sequence", "index", "last_changed", "is_empty"]
                 .map(|name| self.program.declare(name));
-        let filter = each.filter.as_ref().map(|filter| self.filter(each, filter, item, place));
+        let filter = each.filter.as_ref().map(|filter| self.filter(each, filter, candidate, place));
 
         let state =
-            LoopState { sequence, index, depth, function, last_changed, looks_around: false };
+            LoopState { sequence: kept, index, depth, function, last_changed, looks_around: false };
+        let earlier = self.definitions.len();
         let start = self.enter(&names, &Mentions::of(&each.body), Some(state));
         let bind = self.assign(&each.target, Node::Get(item), place);
         let body = self.block(&each.body);
         let looks_around = self.leave().is_some_and(|state| state.looks_around);
-        let mut body = Node::seq([start, bind, body, Node::set(is_empty, Node::bool(false))]);
+        let body = Node::seq([start, bind, body, Node::set(is_empty, Node::bool(false))]);
 
+        let breaks = body.jumps(&Node::Break);
+        let is_read_inside = || body.any(&|node| *node == items || matches!(node, Node::Call(..)));
+        let is_lazy = looks_around
+            && filter.as_ref().is_some_and(|it| breaks || self.is_stateful(it))
+            || self.survey.may_name_generator(&each.items)
+                && (looks_around && breaks || is_read_inside());
+        let parts = Parts { items, filter, candidate, kept, index, item, body, earlier };
+        Node::seq([
+            Node::set(last_changed, Node::NONE),
+            Node::set(is_empty, Node::bool(true)),
+            if is_lazy {
+                self.lazy_loop(parts, place)
+            } else {
+                self.eager_loop(parts, looks_around, place)
+            },
+            Node::when(Node::Get(is_empty), self.scoped(&each.otherwise)),
+        ])
+    }
+
+    fn eager_loop(&mut self, parts: Parts, looks_around: bool, place: Place) -> Node {
+        let Parts { items, filter, candidate, kept, index, item, mut body, .. } = parts;
+        let op = |name, arguments: &[Node]| Node::op(name, arguments, place);
+        let [all, pass, taken] = ["items", "index", "taken"].map(|name| self.program.declare(name));
         // A generator keeps the items that a `break` leaves.
         let breaks = body.jumps(&Node::Break) && items.applied(Role::Filter, "reverse").is_none();
         let mut nodes = Vec::new();
         let source = if breaks { Node::Get(self.keep("items", items, &mut nodes)) } else { items };
         nodes.extend([
             Node::set(all, op("iterate", &[source.clone(), Node::bool(breaks)])),
-            Node::set(sequence, Node::Get(all)),
-            Node::set(last_changed, Node::NONE),
-            Node::set(is_empty, Node::bool(true)),
+            Node::set(kept, Node::Get(all)),
             Node::set(taken, Node::NONE),
         ]);
-        let number = match filter {
-            None => Node::set(index, Node::Get(pass)),
-            Some(filter) if looks_around => {
-                nodes.push(self.gather(filter, &body, [all, item, sequence], place));
-                Node::set(index, Node::Get(pass))
-            }
-            Some(filter) => {
-                nodes.push(Node::set(index, Node::int(-1)));
-                let next = Node::set(index, op("+", &[Node::Get(index), Node::int(1)]));
-                body = Node::when(filter, Node::seq([next, body]));
-                Node::NOTHING
-            }
-        };
+        let mut number = Node::set(index, Node::Get(pass));
+        if let (Some(filter), true) = (&filter, looks_around) {
+            let gather = Node::when(filter.clone(), append(kept, candidate, place));
+            nodes.push(Node::set(kept, op("list", &[])));
+            nodes.push(Node::each(
+                Node::Get(all),
+                self.program.declare("index"),
+                candidate,
+                gather,
+                place,
+            ));
+        } else if let Some(mut filter) = filter {
+            filter.rewrite(&mut |node| {
+                if *node == Node::Get(candidate) {
+                    *node = Node::Get(item);
+                }
+            });
+            nodes.push(Node::set(index, Node::int(-1)));
+            number = Node::NOTHING;
+            let next = Node::set(index, op("+", &[Node::Get(index), Node::int(1)]));
+            body = Node::when(filter, Node::seq([next, body]));
+        }
         note_breaks(&mut body, &Node::set(taken, Node::Get(pass)));
-        nodes.push(Node::each(Node::Get(sequence), pass, item, Node::seq([number, body]), place));
+        nodes.push(Node::each(Node::Get(kept), pass, item, Node::seq([number, body]), place));
         nodes.extend(breaks.then(|| op("finish", &[source, Node::Get(taken)])));
-        nodes.push(Node::when(Node::Get(is_empty), self.scoped(&each.otherwise)));
         Node::seq(nodes)
     }
 
@@ -121,33 +157,6 @@ impl<'t> Lowering<'t> {
             [start, self.assign(&each.target, Node::Get(item), place), self.condition(filter)];
         self.leave();
         Node::seq(nodes)
-    }
-
-    /// Filters the items before the loop starts, for a body that looks at other passes.
-    fn gather(&mut self, mut filter: Node, body: &Node, vars: [Var; 3], place: Place) -> Node {
-        let [all, item, kept] = vars;
-        let calls = |node: &Node| matches!(node, Node::Call(..));
-        let reads_field = |node: &Node| {
-            let name = node.children().get(1).and_then(Node::as_str);
-            let is_read = ["field", "attr", "item"].iter().any(|op| node.operands(op).is_some());
-            is_read && name.is_some_and(|name| self.survey.fields.contains(name))
-        };
-        let may_read = filter.any(&|node| reads_field(node) || calls(node));
-        let may_write = body.any(&|node| node.operands("set_attr").is_some() || calls(node));
-        if may_read && may_write && !self.survey.fields.is_empty() {
-            let message = "the loop looks ahead, and its filter reads a namespace that may change";
-            return self.refuse(place, message, "test inside the loop's body");
-        }
-        let (index, candidate) = (self.program.declare("index"), self.program.declare("item"));
-        filter.rewrite(&mut |node| {
-            if *node == Node::Get(item) {
-                *node = Node::Get(candidate);
-            }
-        });
-        let one = Node::op("list", [Node::Get(candidate)], place);
-        let add = Node::set(kept, Node::op("+", [Node::Get(kept), one], place));
-        let each = Node::each(Node::Get(all), index, candidate, Node::when(filter, add), place);
-        Node::seq([Node::set(kept, Node::op("list", [], place)), each])
     }
 
     /// The depth of the frame whose `loop` this expression names.

@@ -9,10 +9,12 @@ use super::survey::{Definition, IMPLICIT_PARAMETERS};
 use crate::ir::{Const, Node, Place};
 use crate::syntax::ast::{Expr, ExprKind, Macro, Passed};
 
-/// A default that a call can supply, since it reads nothing.
-fn is_literal(expr: &Expr) -> bool {
+/// How many leading parameters have no default, or a literal that the call can supply. A later one
+/// is still undefined while an earlier default is worked out.
+fn supplied_by_calls(syntax: &Macro) -> usize {
     use ExprKind::{Bool, Float, Int, None, Str};
-    matches!(expr.kind, None | Bool(_) | Int(_) | Float(_) | Str(_))
+    let is_literal = |expr: &Expr| matches!(expr.kind, None | Bool(_) | Int(_) | Float(_) | Str(_));
+    syntax.parameters.iter().take_while(|(_, default)| default.iter().all(is_literal)).count()
 }
 
 impl<'t> Lowering<'t> {
@@ -38,11 +40,11 @@ impl<'t> Lowering<'t> {
         self.functions.push(function);
         let parameters: Vec<_> = names.iter().map(|name| self.program.declare(name)).collect();
         let mut nodes = vec![self.enter(&names, &mentions, None)];
-        let mut defaults = Vec::new();
+        let (mut defaults, supplied) = (Vec::new(), supplied_by_calls(syntax));
         for (index, (name, &parameter)) in names.iter().zip(&parameters).enumerate() {
             let mut value = Node::Get(parameter);
             let default = syntax.parameters.get(index).and_then(|(_, default)| default.as_ref());
-            if let Some(default) = default.filter(|default| !is_literal(default)) {
+            if let Some(default) = default.filter(|_| index >= supplied) {
                 let omitted = is_omitted(&value, place);
                 let default = self.expression(default);
                 defaults.push(Node::when(omitted.clone(), self.write(name, default)));
@@ -58,7 +60,8 @@ impl<'t> Lowering<'t> {
         self.program.functions[function].parameters = parameters;
         self.program.functions[function].body = Node::seq(nodes);
         let variables = first..self.program.names.len();
-        self.definitions.push(Lowered { function, variables, block_within, place });
+        let is_kept = self.survey.is_passed("caller");
+        self.definitions.push(Lowered { function, variables, block_within, is_kept, place });
         function
     }
 
@@ -77,9 +80,9 @@ impl<'t> Lowering<'t> {
             by_name.iter().position(is_it).map(|index| by_name.remove(index).1)
         };
         let mut arguments = Vec::new();
-        for (name, default) in &syntax.parameters {
+        for ((name, _), missing) in syntax.parameters.iter().zip(self.missing(syntax)) {
             let value = by_place.next().map(|(_, value)| value).or_else(|| named(name));
-            arguments.push(value.unwrap_or_else(|| self.missing(name, default.as_ref())));
+            arguments.push(value.unwrap_or(missing));
         }
         if caller {
             let given = named("caller").filter(|caller| *caller != Node::NONE);
@@ -97,30 +100,28 @@ impl<'t> Lowering<'t> {
         Node::capture(Node::Call(function, arguments, place))
     }
 
-    /// What a parameter gets when the call leaves it out.
-    fn missing(&mut self, name: &str, default: Option<&'t Expr>) -> Node {
-        match default {
-            Some(default) if is_literal(default) => self.expression(default),
-            Some(_) => Node::Const(Const::Omitted),
-            None => Node::undefined(name),
-        }
+    /// What each parameter gets when the call leaves it out.
+    fn missing(&mut self, syntax: &'t Macro) -> Vec<Node> {
+        let supplied = supplied_by_calls(syntax);
+        let missing =
+            syntax.parameters.iter().enumerate().map(|(index, parameter)| match parameter {
+                (_, Some(default)) if index < supplied => self.expression(default),
+                (_, Some(_)) => Node::Const(Const::Omitted),
+                (name, None) => Node::undefined(name),
+            });
+        missing.collect()
     }
 
     fn call_macro_late(&mut self, function: usize, given: Vec<Given>, place: Place) -> Node {
         let Definition { syntax, takes: [caller, varargs, kwargs], .. } =
             self.survey.definitions[&function];
-        let explicit =
-            syntax.parameters.iter().map(|(name, default)| (name.as_str(), default.as_ref()));
-        let parameters: Vec<_> = explicit.chain(caller.then_some(("caller", None))).collect();
-        let names = parameters.iter().map(|(name, _)| Node::str(name)).collect();
+        let explicit = syntax.parameters.iter().map(|(name, _)| name.as_str());
+        let names = explicit.chain(caller.then_some("caller")).map(Node::str).collect();
         let Bound { mut setup, mut arguments, rest } =
             self.bind_late(names, syntax.parameters.len(), given, place);
-        for (argument, (name, default)) in arguments.iter_mut().zip(parameters) {
-            *argument = Node::choose(
-                is_omitted(argument, place),
-                self.missing(name, default),
-                argument.clone(),
-            );
+        let missing = self.missing(syntax).into_iter().chain([Node::undefined("caller")]);
+        for (argument, missing) in arguments.iter_mut().zip(missing) {
+            *argument = Node::choose(is_omitted(argument, place), missing, argument.clone());
         }
         for (rest, is_taken) in rest.into_iter().zip([varargs, kwargs]) {
             if is_taken {

@@ -4,6 +4,8 @@ mod call;
 mod closures;
 mod context;
 mod expression;
+mod lazy;
+mod limits;
 mod loops;
 mod macros;
 mod scope;
@@ -21,9 +23,6 @@ use crate::model::Model;
 use crate::settings::Settings;
 use crate::syntax::ast::{Block, Span};
 
-/// Bounds the depth of the IR, in which each `elif` nests, and so the stack that later steps use.
-const MAX_DEPTH: usize = 200;
-
 struct Lowering<'t> {
     model: &'t Model,
     program: Program,
@@ -35,6 +34,8 @@ struct Lowering<'t> {
     /// The functions being lowered, innermost last.
     functions: Vec<usize>,
     depth: usize,
+    /// The nodes made for calls of macros, which can be many more than the source has.
+    counted: usize,
     /// For each function, its variables and where it was defined.
     definitions: Vec<closures::Lowered>,
     findings: Vec<(usize, Finding)>,
@@ -55,6 +56,7 @@ pub(crate) fn lower<'t>(
         frames: Vec::new(),
         functions: Vec::new(),
         depth: 0,
+        counted: 0,
         definitions: Vec::new(),
         findings: Vec::new(),
     };
@@ -62,12 +64,19 @@ pub(crate) fn lower<'t>(
     for (source, tree) in trees.iter().enumerate() {
         lowering.source = source;
         lowering.survey = Survey::new(tree, &mut lowering.program);
+        if lowering.is_too_large() {
+            break;
+        }
         let template = lowering.scoped(tree);
         let has_tools = Node::op("has_tools", [Node::NONE], Place::default());
         body = if source == 0 { template } else { Node::choose(has_tools, template, body) };
     }
     lowering.program.body = Node::seq(lowering.context.prologue.drain(..).chain([body]));
-    lowering.close_functions();
+    lowering.check_size();
+    if lowering.findings.is_empty() {
+        lowering.close_functions();
+        lowering.check_size();
+    }
     if lowering.findings.is_empty() { Ok(lowering.program) } else { Err(lowering.findings) }
 }
 

@@ -2,8 +2,10 @@
 
 use chat_template_runtime::ops::Role;
 
+use super::Lowering;
+use super::limits::MAX_DEPTH;
 use super::scope::{Mentions, names_in};
-use super::{Lowering, MAX_DEPTH};
+use super::survey::IMPLICIT_PARAMETERS;
 use crate::ir::{Const, Node, Place};
 use crate::syntax::ast::{Apply, Block, Expr, Stmt, StmtKind, Target};
 
@@ -44,7 +46,7 @@ impl<'t> Lowering<'t> {
                 let caller = self.define(caller, place);
                 Node::print(self.call(call, Some(caller)), place)
             }
-            StmtKind::Generation(body) => Node::Generation(Box::new(self.scoped(body))),
+            StmtKind::Generation(body) => self.generation(body, place),
             StmtKind::Break => Node::Break,
             StmtKind::Continue => Node::Continue,
         }
@@ -80,6 +82,23 @@ impl<'t> Lowering<'t> {
         Node::seq([start, value])
     }
 
+    /// transformers makes it a call block, so it has implicit parameters of its own.
+    fn generation(&mut self, body: &'t [Stmt], place: Place) -> Node {
+        let mut nodes = Vec::new();
+        let values =
+            [Node::undefined("caller"), Node::op("tuple", [], place), Node::op("dict", [], place)];
+        nodes.push(self.enter(&IMPLICIT_PARAMETERS, &Mentions::of(body), None));
+        nodes.extend(
+            IMPLICIT_PARAMETERS
+                .into_iter()
+                .zip(values)
+                .map(|(name, value)| self.write(name, value)),
+        );
+        nodes.push(self.block(body));
+        self.leave();
+        Node::Generation(Box::new(Node::seq(nodes)))
+    }
+
     fn with(&mut self, assignments: &'t [(Target, Expr)], body: &'t [Stmt], place: Place) -> Node {
         let values: Vec<_> = assignments.iter().map(|(_, value)| self.expression(value)).collect();
         let names: Vec<_> = assignments.iter().flat_map(|(target, _)| names_in(target)).collect();
@@ -95,6 +114,11 @@ impl<'t> Lowering<'t> {
     pub(super) fn assign(&mut self, target: &Target, value: Node, place: Place) -> Node {
         match target {
             Target::Name(name) => self.write(name, value),
+            Target::Field { .. } if value.operands("loop").is_some() => self.refuse(
+                place,
+                "`loop` is kept in a namespace",
+                "keep the attribute that you need",
+            ),
             Target::Field { namespace, field } => {
                 let namespace = self.read(namespace, place.span);
                 Node::op("set_attr", [namespace, Node::str(field), value], place)

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use chat_template_runtime::ops::{self, Role};
+
 use super::scope::names_in;
 use crate::ir::{Function, Program};
 use crate::syntax::ast::{Expr, ExprKind, Macro, Stmt, StmtKind, Target};
@@ -26,6 +28,8 @@ pub(super) struct Survey<'t> {
     assigned: HashSet<&'t str>,
     /// Names that are read other than to call or test them.
     passed: HashSet<&'t str>,
+    /// Names that are set to the result of `select`, `map` or the like.
+    generators: HashSet<&'t str>,
     /// Namespace fields that are set.
     pub(super) fields: HashSet<&'t str>,
     /// Each mention of an implicit parameter, and whether it sets it.
@@ -47,6 +51,22 @@ impl<'t> Survey<'t> {
     /// Whether a macro is used as a value.
     pub(super) fn is_passed(&self, name: &str) -> bool {
         self.passed.contains(name)
+    }
+
+    pub(super) fn may_name_generator(&self, expr: &Expr) -> bool {
+        name_of(expr).is_some_and(|name| self.generators.contains(name))
+    }
+
+    fn may_be_generator(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Filter(_, filter) => {
+                ops::find(Role::Filter, &filter.name).is_some_and(crate::ir::makes_generator)
+            }
+            ExprKind::If { .. } | ExprKind::And(..) | ExprKind::Or(..) => {
+                expr.children().into_iter().any(|part| self.may_be_generator(part))
+            }
+            _ => self.may_name_generator(expr),
+        }
     }
 
     /// The functions that `callee` can stand for, inside the functions `within`.
@@ -112,6 +132,10 @@ impl<'t> Survey<'t> {
             let is_explicit = syntax.parameters.iter().any(|(parameter, _)| parameter == name);
             first.is_some_and(|(_, sets)| !sets) && !is_explicit
         });
+        if let [false, _, true] = takes {
+            // A call block's body lands among its `kwargs`.
+            self.passed.insert("caller");
+        }
         self.definitions.insert(function, Definition { syntax, callee, takes });
     }
 
@@ -138,6 +162,9 @@ impl<'t> Survey<'t> {
             StmtKind::Set { target, value } => {
                 self.target(target);
                 self.expression(value, true);
+                if self.may_be_generator(value) {
+                    self.generators.extend(names_in(target));
+                }
             }
             StmtKind::SetBlock { filters, body, .. } | StmtKind::FilterBlock { filters, body } => {
                 if let StmtKind::SetBlock { target, .. } = &stmt.kind {

@@ -7,6 +7,9 @@ use chat_template_runtime::ops::{Role, access};
 use crate::analysis::{Flow, VarSet};
 use crate::ir::{Node, Program, Var};
 
+/// Each `namespace(..)` sets every field.
+const MAX_FIELDS: usize = 48;
+
 /// Returns whether anything changed.
 pub(super) fn run(program: &mut Program) -> bool {
     let mut uses = Uses::default();
@@ -23,6 +26,9 @@ pub(super) fn run(program: &mut Program) -> bool {
     for var in uses.made.iter().filter(|&var| !uses.other.contains(var)) {
         let namespace = program.names[var].clone();
         let names = uses.fields.remove(&var).unwrap_or_default().into_iter();
+        if names.len() > MAX_FIELDS {
+            continue;
+        }
         let declared =
             names.map(|name| (name.clone(), program.declare(&format!("{namespace}_{name}"))));
         fields.insert(var, declared.collect());

@@ -36,10 +36,9 @@ fn constants(program: &Program) -> Known {
     for body in program.bodies() {
         body.visit(&mut |node| match node {
             Node::Set(var, value) => {
-                let is_constant = matches!(**value, Node::Const(_));
-                if !is_constant
-                    || constants.entry(*var).or_insert_with(|| *value.clone()) != &**value
-                {
+                let is_same = value.is_small_constant()
+                    && constants.entry(*var).or_insert_with(|| *value.clone()) == &**value;
+                if !is_same {
                     varying.insert(*var);
                 }
             }
@@ -91,7 +90,7 @@ impl Propagator<'_> {
             }
             Node::Set(var, value) => {
                 forget(known, |changed| changed == *var);
-                if matches!(**value, Node::Const(_) | Node::Get(_)) {
+                if value.is_small_constant() || matches!(**value, Node::Get(_)) {
                     known.insert(*var, *value.clone());
                 }
             }

@@ -171,6 +171,7 @@ fn sequence(nodes: Vec<Node>) -> Node {
     };
     for node in flat {
         if let (Some(Node::Print(before, _)), Node::Print(after, _)) = (kept.last_mut(), &node)
+            && before.is_small_constant()
             && let (Some(first), Some(second)) = (before.as_str(), after.as_str())
         {
             **before = Node::str(&[first, second].concat());

@@ -10,7 +10,7 @@ use chat_template_runtime::ops::{Effect, Role};
 
 use super::Facts;
 use super::simplify::Simplifier;
-use crate::analysis::{Flow, VarSet};
+use crate::analysis::{Flow, VarSet, keeps_generators};
 use crate::ir::{Node, Place, Program, Var, declare};
 
 /// More parts would cost more in empty writes than they save.
@@ -20,13 +20,14 @@ const MAX_PARTS: usize = 6;
 pub(super) fn run(program: &mut Program) -> bool {
     let facts = Facts::new(program);
     let reads = Flow::read_counts(program.bodies());
-    let mut changed = false;
+    let (keeps_order, mut changed) = (keeps_generators(program), false);
     program.change_bodies(|body, names| {
         let mut simplifier = Simplifier { typing: &facts.typing, names };
         body.rewrite(&mut |node| {
             let Node::Seq(nodes) = node else { return };
             for at in 0..nodes.len() {
-                changed |= move_to_print(nodes, at, &reads, &facts, &mut simplifier).is_some();
+                changed |= move_to_print(nodes, at, &reads, keeps_order, &facts, &mut simplifier)
+                    .is_some();
             }
         });
     });
@@ -74,6 +75,7 @@ fn move_to_print(
     nodes: &mut [Node],
     at: usize,
     reads: &BTreeMap<Var, usize>,
+    keeps_order: bool,
     facts: &Facts,
     simplifier: &mut Simplifier<'_>,
 ) -> Option<()> {
@@ -89,7 +91,7 @@ fn move_to_print(
     if reads.get(&var) != Some(&(inside + 1))
         || is_carried && !is_fresh
         || facts.flow.shared.contains(var)
-        || !crosses_text && value.any(&has_effect)
+        || !crosses_text && (keeps_order || value.any(&has_effect))
     {
         return None;
     }

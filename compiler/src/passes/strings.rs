@@ -114,12 +114,8 @@ impl Simplifier<'_> {
     fn add_texts(&mut self, left: &mut Node, right: &mut Node, place: Place) -> Option<Node> {
         let (left_types, right_types) = (self.typing.of(left), self.typing.of(right));
         // Python works out the right side, which may raise, before it looks at the left.
-        let raises = |node: &Node| {
-            matches!(node, Node::Call(..))
-                || node.applied(Role::Function, "raise_exception").is_some()
-        };
         if (left_types | right_types).meets(Types::MARKUP)
-            || left_types != Types::STR && right.any(&raises)
+            || left_types != Types::STR && right.may_raise()
         {
             return None;
         }
@@ -139,7 +135,8 @@ impl Simplifier<'_> {
                 part => vec![part],
             };
             for part in inner.into_iter().filter(|part| part.as_str() != Some("")) {
-                match (flat.last().and_then(Node::as_str), part.as_str()) {
+                let last = flat.last().filter(|last| last.is_small_constant());
+                match (last.and_then(Node::as_str), part.as_str()) {
                     (Some(first), Some(second)) => {
                         let joined = Node::str(&[first, second].concat());
                         flat.pop();

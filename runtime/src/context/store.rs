@@ -6,7 +6,9 @@ use std::hint::cold_path;
 use super::arena::Arena;
 use crate::error::{Error, Result};
 use crate::limits::Limits;
-use crate::value::{Author, Flag, Form, Kind, Mark, Space, Value, Word, key_order, marks_in};
+use crate::value::{
+    Author, Flag, Form, Kind, MAX_UNINDEXED, Mark, Space, Value, Word, key_order, marks_in,
+};
 
 /// The spaces that do not change during a render.
 pub(crate) const FIXED: usize = Space::ARENA.0 as usize;
@@ -129,7 +131,7 @@ impl Store<'_> {
     /// The value of a string key in a dict.
     #[inline]
     pub(crate) fn get(&self, map: Value, key: Value) -> Option<Value> {
-        if key.word_id() != 0 && !map.has(Flag::INDEXED) {
+        if key.word_id() != 0 && map.len() <= MAX_UNINDEXED {
             self.pairs(map).iter().find(|[found, _]| found.is_like(key)).map(|pair| pair[1])
         } else if map.len() == 0 {
             None
@@ -141,6 +143,8 @@ impl Store<'_> {
     #[inline(never)]
     fn get_by_text(&self, map: Value, key: Value) -> Option<Value> {
         let pairs = self.pairs(map);
+        let compared = if map.has(Flag::INDEXED) { 8 } else { pairs.len() };
+        self.owe(compared * (16 + key.len()) / 256);
         if map.has(Flag::INDEXED) {
             let start = map.node_range().end;
             let index = self.space_nodes(map.space()).get(start..start + pairs.len())?;
@@ -229,6 +233,12 @@ impl Store<'_> {
             Kind::Range | Kind::Macro => Author::TEMPLATE,
             _ => value.author(),
         }
+    }
+
+    /// Counts steps where no error can be given. The next [`Store::spend`] fails instead.
+    #[inline]
+    pub(crate) fn owe(&self, steps: usize) {
+        self.steps.set(self.steps.get().saturating_add(steps as u64));
     }
 
     /// Counts work that the size of the operands does not bound.

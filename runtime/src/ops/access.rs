@@ -91,8 +91,14 @@ fn item_other(value: Value, key: Value, store: &Store<'_>) -> Result<Value> {
     Ok(found.unwrap_or(Value::undefined(key)))
 }
 
+/// The steps of finding the character at `index`.
+pub(super) fn steps_to(index: i64, text: Value) -> usize {
+    index.unsigned_abs().min(text.len() as u64) as usize / 64
+}
+
 /// The character at `index`, which counts from the end if it is negative.
 pub(super) fn character(text: Value, index: i64, store: &Store<'_>) -> Option<Value> {
+    store.owe(steps_to(index, text));
     let mut characters = store.text(text).char_indices();
     let (at, c) = match usize::try_from(index) {
         Ok(index) => characters.nth(index),

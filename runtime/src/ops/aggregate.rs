@@ -33,7 +33,10 @@ pub fn length(value: Value, cx: &mut Context<'_>) -> Result<Value> {
 #[inline(never)]
 fn length_other(value: Value, store: &Store<'_>) -> Result<Value> {
     let length = match value.kind() {
-        Kind::Str => Some(Value::int(store.text(value).chars().count() as i64)),
+        Kind::Str => {
+            store.owe(value.len() / 64);
+            Some(Value::int(store.text(value).chars().count() as i64))
+        }
         Kind::Range => Some(Value::int(value.count() as i64)),
         Kind::Undefined => Some(Value::int(0)),
         _ if value.is_form(Form::Loop) => object::attributes(value, store).and_then(|fields| {

@@ -3,7 +3,7 @@
 //! A sequence here is what [`iterate`] gives: a list, a view, a range or a history.
 
 use super::op::op;
-use super::{Effect, Op, sequence};
+use super::{Effect, Op, container, sequence};
 use crate::context::Context;
 use crate::error::Result;
 use crate::value::{Form, Kind, Value};
@@ -12,6 +12,9 @@ pub(super) const OPS: &[Op] = &[
     op!(Operator "iterate" ("items, may_stop") -> LIST | MESSAGES = looping::iterate),
     op!(Operator "pairs" ("mapping") -> LIST = looping::pairs),
     op!(Operator "finish" ("items, last_taken") -> NONE = looping::finish).effect(Effect::Changes),
+    op!(Operator "iterator" ("items") -> OBJECT = looping::iterator),
+    op!(Operator "advance" ("iterator") -> ANY = looping::advance).effect(Effect::Changes),
+    op!(Operator "endless" ("nothing") -> LIST = looping::endless),
     op!(Operator "count" ("sequence") -> INT = looping::count),
     op!(Operator "count_up_to" ("sequence, most") -> INT = looping::count_up_to),
     op!(Operator "nth" ("list, index") -> ANY = looping::nth),
@@ -54,6 +57,30 @@ pub fn finish(items: Value, last_taken: Value, cx: &mut Context<'_>) -> Result<V
         }
     }
     Ok(Value::NONE)
+}
+
+/// The generator that a loop takes items from, if it takes them one by one.
+pub fn iterator(items: Value, cx: &mut Context<'_>) -> Result<Value> {
+    if items.is_form(Form::Generator) {
+        return Ok(items);
+    }
+    let list = container::to_list(sequence::items(items, cx)?, cx)?;
+    sequence::generator(list, Value::NONE, cx)
+}
+
+/// The next item of an [`iterator`], or [`Value::OMITTED`].
+pub fn advance(iterator: Value, cx: &mut Context<'_>) -> Result<Value> {
+    let (list, failure) = sequence::drain(iterator, cx)?;
+    if list.count() == 0 {
+        return sequence::raise(failure, cx).map(|()| Value::OMITTED);
+    }
+    sequence::put_back(iterator, 1, cx);
+    Ok(cx.store.nth(list, 0))
+}
+
+/// The sequence of a loop that only `break` ends.
+pub fn endless(_: Value, _: &mut Context<'_>) -> Value {
+    Value::range(0, i32::MAX, 1)
 }
 
 /// `loop.length`

@@ -72,6 +72,7 @@ pub fn set_attr(
         return Err(Error::failed("cannot assign attribute on non-namespace object"));
     }
     let attributes = cx.store.node(namespace, CONTENT);
+    cx.store.owe(attributes.len() / 16);
     let is_name = |&[key, _]: &[Value; 2]| key.is(Kind::Str) && cx.store.same_text(key, name);
     if let Some(index) = cx.store.pairs(attributes).iter().position(is_name) {
         cx.overwrite(attributes, 2 * index + 1, value);

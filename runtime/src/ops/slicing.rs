@@ -1,7 +1,7 @@
 //! `value[start:stop:step]`. A step of one, or a list's step of minus one, copies nothing.
 
 use super::op::op;
-use super::{Op, container, fault, numeric, sequence};
+use super::{Op, access, container, fault, numeric, sequence};
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::value::{Flag, Kind, Value};
@@ -116,6 +116,8 @@ impl Slice {
     fn of_text(self, text: Value, cx: &mut Context<'_>) -> Result<Value> {
         let whole = cx.text(text);
         if self.step == 1 {
+            let bounds = self.start.into_iter().chain(self.stop);
+            cx.store.owe(bounds.map(|index| access::steps_to(index, text)).sum());
             let start = self.start.map_or(0, |index| byte_offset(whole, index));
             let stop = self.stop.map_or(whole.len(), |index| byte_offset(whole, index));
             return Ok(text.substring(start..stop.max(start)));

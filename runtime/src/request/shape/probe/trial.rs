@@ -1,11 +1,12 @@
 //! Renders small made-up requests, exactly as they are written.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 
 use jiff::civil::DateTime;
 
 use crate::context::{Context, Scratch};
+use crate::error::ErrorKind;
 use crate::limits::Limits;
 use crate::options::Options;
 use crate::request::Request;
@@ -13,6 +14,9 @@ use crate::request::json::read_object;
 use crate::request::shape::field;
 use crate::template::Template;
 use crate::value::{Author, Word};
+
+/// After this many trials have run into a limit, the rest count as refused.
+const MAX_STOPPED: u32 = 8;
 
 /// The prompt of a trial, or `None` if the template refused.
 #[derive(Clone, PartialEq, Eq)]
@@ -40,19 +44,21 @@ pub(super) struct Trials<'t> {
     variant: usize,
     options: Options,
     known: RefCell<HashMap<String, Outcome>>,
+    stopped: Cell<u32>,
 }
 
 impl<'t> Trials<'t> {
     pub(super) fn new(template: &'t dyn Template, variant: usize) -> Self {
         // A template that is this slow on three messages is not worth waiting for.
-        let limits = Limits { steps: 200_000, output_bytes: 4 << 20, ..Limits::default() };
+        let (output_bytes, memory_bytes) = (2 << 20, 4 << 20);
+        let limits = Limits { steps: 100_000, output_bytes, memory_bytes, ..Limits::default() };
         let mut options =
             Options::verbatim().limits(limits).now(DateTime::constant(2025, 1, 1, 0, 0, 0, 0));
         options.checks_fixed = false;
         for name in ["bos", "eos", "unk", "sep", "pad", "cls", "mask"] {
             options = options.variable(&format!("{name}_token"), format!("<{name}>").as_str());
         }
-        Self { template, variant, options, known: RefCell::default() }
+        Self { template, variant, options, known: RefCell::default(), stopped: Cell::new(0) }
     }
 
     /// Renders JSON messages with variables, each written as `"name":value`.
@@ -65,6 +71,9 @@ impl<'t> Trials<'t> {
     }
 
     fn render(&self, body: &str) -> Option<String> {
+        if self.stopped.get() == MAX_STOPPED {
+            return None;
+        }
         let (mut request, mut scratch) = (Request::default(), Scratch::default());
         let Request { head, shaped, .. } = &mut request;
         let body = read_object(body.as_bytes(), head, Author::HEAD, &self.options.limits).ok()?;
@@ -73,6 +82,9 @@ impl<'t> Trials<'t> {
         let literals = &self.template.info().literals;
         self.template
             .run(&mut Context::new(literals, &self.options, &request, &mut scratch))
+            .inspect_err(|error| {
+                self.stopped.update(|count| count + u32::from(error.kind() == ErrorKind::Limit));
+            })
             .ok()?;
         Some(scratch.out.text)
     }
