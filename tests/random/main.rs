@@ -2,6 +2,7 @@
 
 mod agreement;
 mod checks;
+mod mutations;
 mod reference;
 mod search;
 mod sizes;

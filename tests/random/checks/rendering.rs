@@ -49,7 +49,12 @@ pub fn conversation_agrees(
             }
         };
         let is_accepted = update.is_ok();
-        let expected = outcome(renderer.render_json(body.json().as_bytes()));
+        let expected = renderer.render_json(body.json().as_bytes());
+        // An update does less work, so it may stay within a limit that a full render passes.
+        if expected.as_ref().is_err_and(|error| error.kind() == ErrorKind::Limit) {
+            break;
+        }
+        let expected = outcome(expected);
         let checked = expected.check(&outcome(update.map(|update| update.prompt)));
         checked.map_err(|fault| format!("step {step}: {fault}\n  {}", body.json()))?;
         if is_accepted {
