@@ -21,8 +21,7 @@ fn section<'a>(text: &'a str, level: &str, title: &str) -> &'a str {
 #[test]
 fn each_lint_has_an_example_and_a_fix_under_its_group() {
     assert_eq!(MANUAL.matches("\n### ").count(), Lint::ALL.len());
-    let is_about_turns = |lint| matches!(lint, Lint::NotAppendOnly | Lint::WholeHistory);
-    for &lint in Lint::ALL.iter().filter(|&&lint| !is_about_turns(lint)) {
+    for &lint in Lint::ALL.iter().filter(|&&lint| lint != Lint::WholeHistory) {
         let group = match lint.group() {
             Group::Error => "Errors",
             Group::Subset => "Subset lints",
