@@ -5,7 +5,7 @@ mod expression;
 mod statement;
 mod variables;
 
-use chat_template_runtime::{Info, Variant};
+use chat_template_runtime::Info;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -32,7 +32,8 @@ pub(crate) fn emit(
     let mut emitter = Emitter { program, flow: &flow, variables, literals: Literals::default() };
     let functions: Vec<_> =
         flow.calls(&program.body).iter().map(|it| emitter.function(it)).collect();
-    let (shared, body) = (emitter.variables.shared(), emitter.statement(&program.body));
+    let shared = (!functions.is_empty()).then(|| emitter.variables.shared());
+    let body = emitter.statement(&program.body);
     let verdict = format_ident!("{}", format!("{:?}", info.verdict));
     let info = describe(info, &emitter.literals.text, &verdict);
     quote! {
@@ -48,7 +49,7 @@ pub(crate) fn emit(
             #[inline]
             fn info(&self) -> &#root::__private::Info {
                 use #root::__private::*;
-                static INFO: Info = #info;
+                #info
                 &INFO
             }
 
@@ -64,21 +65,29 @@ pub(crate) fn emit(
 }
 
 fn describe(info: &Info, literals: &str, verdict: &Ident) -> TokenStream {
-    let variants = info.variants.iter().map(|Variant { name, source, profile }| {
-        let (name, source, profile) = (&**name, &**source, Literal::u64_unsuffixed(profile.to_bits()));
-        quote!(Variant { name: Borrowed(#name), source: Borrowed(#source), profile: Profile::from_bits(#profile) })
+    let mut sources: Vec<_> = info.variants.iter().map(|variant| &*variant.source).collect();
+    sources.dedup();
+    let source_names = [0, sources.len() - 1].map(|index| format_ident!("SOURCE_{index}"));
+    let variants = info.variants.iter().zip(&source_names).map(|(variant, source)| {
+        let (name, bits) = (&*variant.name, Literal::u64_unsuffixed(variant.profile.to_bits()));
+        quote!(Variant {
+            name: Borrowed(#name),
+            source: Borrowed(#source),
+            profile: Profile::from_bits(#bits),
+        })
     });
     let constants = &*info.constants;
     let (tokens, sites) = (info.special_tokens.iter().map(|name| &**name), number(info.sites));
     quote! {
-        Info {
+        #(const #source_names: &str = #sources;)*
+        static INFO: Info = Info {
             literals: Borrowed(#literals),
             variants: [#(#variants),*],
             special_tokens: Borrowed(&[#(Borrowed(#tokens)),*]),
             verdict: Verdict::#verdict,
             sites: #sites,
             constants: Borrowed(#constants),
-        }
+        };
     }
 }
 

@@ -175,8 +175,9 @@ impl Store<'_> {
     /// Notes that the template depends on the first `count` messages, or on there being fewer.
     #[inline]
     pub(crate) fn note(&self, count: usize) {
-        let count = count.min(self.message_count() + 1);
-        self.reach.set(self.reach.get().max(count));
+        if count > self.reach.get() {
+            self.reach.set(count.min(self.message_count() + 1));
+        }
     }
 
     #[inline]

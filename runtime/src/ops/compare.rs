@@ -51,6 +51,9 @@ fn truthy_other(value: Value) -> bool {
 /// `a == b`. It never fails in Python, so it is sure for every type.
 #[inline(always)]
 pub fn eq(a: Value, b: Value, cx: &mut Context<'_>) -> Result<bool> {
+    if b.is(Kind::Str) && b.word_id() != 0 && a.is_like(b) {
+        return Ok(true);
+    }
     if a.is(Kind::Str) || b.is(Kind::Str) {
         return Ok(a.is(Kind::Str) && b.is(Kind::Str) && cx.store.same_text(a, b));
     }

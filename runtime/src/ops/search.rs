@@ -6,7 +6,7 @@
 
 use memchr::{memchr, memmem, memrchr};
 
-use crate::scan::{BLOCK, LANE, pairs, skip_to_pair};
+use crate::scan::{BLOCK, LANE, is_short_and_lacks, pairs, skip_to_pair};
 
 const FALSE_STARTS: usize = 8;
 
@@ -20,9 +20,14 @@ pub(crate) fn find(haystack: &str, needle: &str) -> Option<usize> {
 }
 
 /// [`find`], for a caller that has not checked character boundaries.
-#[inline]
+#[inline(always)]
 pub(crate) fn find_bytes(haystack: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(&first) = needle.first() else { return Some(0) };
+    if is_short_and_lacks(haystack, first) { None } else { scan(haystack, needle, first) }
+}
+
+#[inline(never)]
+fn scan(haystack: &[u8], needle: &[u8], first: u8) -> Option<usize> {
     let last_start = haystack.len().checked_sub(needle.len())?;
     let mut from = 0;
     if last_start >= SHORT && first.is_ascii_punctuation() {
@@ -39,7 +44,7 @@ pub(crate) fn find_bytes(haystack: &[u8], needle: &[u8]) -> Option<usize> {
         // The last lane overlaps the one before it.
         let at = from.min((last_start + 1).saturating_sub(LANE));
         let Some(mut found) = pairs(haystack, at, ends, gap) else {
-            return (from..=last_start)
+            return (from..last_start + 1)
                 .find(|&at| haystack[at] == first && haystack[at..].starts_with(needle));
         };
         while found != 0 {

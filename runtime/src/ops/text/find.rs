@@ -15,11 +15,12 @@ pub fn startswith(
     end: Value,
     cx: &mut Context<'_>,
 ) -> Result<bool> {
-    has_affix(
-        Search { name: "startswith", text, sought: prefix, start, end },
-        <[u8]>::starts_with,
-        &cx.store,
-    )
+    if let Some((text, prefix)) = whole_strings([text, prefix, start, end], &cx.store) {
+        // Most tests fail at once, with no call of `memcmp`.
+        return Ok(prefix.is_empty() || text.first() == prefix.first() && text.starts_with(prefix));
+    }
+    Search { name: "startswith", text, sought: prefix, start, end }
+        .has_any_affix(<[u8]>::starts_with, &cx.store)
 }
 
 /// `str.endswith`
@@ -31,11 +32,11 @@ pub fn endswith(
     end: Value,
     cx: &mut Context<'_>,
 ) -> Result<bool> {
-    has_affix(
-        Search { name: "endswith", text, sought: suffix, start, end },
-        <[u8]>::ends_with,
-        &cx.store,
-    )
+    if let Some((text, suffix)) = whole_strings([text, suffix, start, end], &cx.store) {
+        return Ok(suffix.is_empty() || text.last() == suffix.last() && text.ends_with(suffix));
+    }
+    Search { name: "endswith", text, sought: suffix, start, end }
+        .has_any_affix(<[u8]>::ends_with, &cx.store)
 }
 
 /// `str.find`
@@ -127,13 +128,15 @@ fn not_found() -> Error {
     Error::failed("substring not found")
 }
 
+/// The bytes of the text and of what is sought, if both are strings and no range is given.
 #[inline(always)]
-fn has_affix(search: Search, test: fn(&[u8], &[u8]) -> bool, store: &Store<'_>) -> Result<bool> {
-    let Search { text, sought, start, end, .. } = search;
-    if text.is(Kind::Str) && sought.is(Kind::Str) && start.is_absent() && end.is_absent() {
-        return Ok(test(store.bytes(text), store.bytes(sought)));
-    }
-    search.has_any_affix(test, store)
+fn whole_strings<'s>(
+    [text, sought, start, end]: [Value; 4],
+    store: &'s Store<'_>,
+) -> Option<(&'s [u8], &'s [u8])> {
+    let is_plain =
+        text.is(Kind::Str) && sought.is(Kind::Str) && start.is_absent() && end.is_absent();
+    is_plain.then(|| (store.bytes(text), store.bytes(sought)))
 }
 
 /// A call of a method that takes a range of characters to look in.
