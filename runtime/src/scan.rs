@@ -66,23 +66,19 @@ pub(crate) fn skip_to_pair(bytes: &[u8], [first, last]: [u8; 2], gap: usize) -> 
     BLOCK * bytes.as_chunks().0.iter().zip(lasts.as_chunks().0).take_while(has_none).count()
 }
 
-/// Whether the text is from half a lane to two lanes long, and has no `byte`.
+/// Whether the text is from one lane to one block long, and has no `byte`.
 #[inline(always)]
 pub(crate) fn is_short_and_lacks(bytes: &[u8], byte: u8) -> bool {
-    let is = |lane: [u8; LANE]| u8x16::from_array(lane).simd_eq(u8x16::splat(byte));
-    let found = match (
-        bytes.first_chunk().zip(bytes.last_chunk()),
-        bytes.first_chunk().zip(bytes.last_chunk()),
-    ) {
-        _ if bytes.len() > 2 * LANE => return false,
-        (Some((&first, &last)), _) => is(first) | is(last),
-        (_, Some((&first, &last))) => {
-            let [first, last] = [first, last].map(|half| u128::from(u64::from_le_bytes(half)));
-            is((first << 64 | last).to_le_bytes())
-        }
-        _ => return false,
+    if !(LANE..=BLOCK).contains(&bytes.len()) {
+        return false;
+    }
+    // The lanes overlap as much as they must.
+    let is = |at: usize| {
+        let lane =
+            bytes[at.min(bytes.len() - LANE)..].first_chunk().copied().unwrap_or([byte; LANE]);
+        u8x16::from_array(lane).simd_eq(u8x16::splat(byte))
     };
-    found.to_bitmask() == 0
+    (is(0) | is(LANE) | is(2 * LANE) | is(3 * LANE)).to_bitmask() == 0
 }
 
 /// How many leading bytes are ASCII.
