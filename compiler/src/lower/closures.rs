@@ -27,12 +27,27 @@ impl Lowering<'_> {
         let (flow, lowered) = (Flow::new(&self.program), std::mem::take(&mut self.definitions));
         let recursive: Vec<_> =
             lowered.iter().filter(|it| flow.is_recursive(it.function)).collect();
+        // As they are before `carry` adds stores of its own.
+        let bodies: Vec<_> = self.program.functions.iter().map(|it| it.body.clone()).collect();
         for block in &lowered {
             let owners = (lowered.iter().filter(|it| block.block_within.contains(&it.function)))
                 .filter(|it| block.is_kept || flow.is_recursive(it.function));
             let mut captured: VarSet = owners.flat_map(|owner| owner.variables.clone()).collect();
             block.variables.clone().for_each(|var| captured.remove(var));
             captured.keep(&flow.functions[block.function].reads);
+            // What it sets would be set in the copies. Only a lazy loop's `fetch` is not in `lowered`.
+            let sets_copy = |node: &Node| match node {
+                Node::Set(var, _) => captured.contains(*var),
+                Node::Call(callee, ..) if lowered.iter().all(|it| it.function != *callee) => {
+                    flow.functions[*callee].writes.iter().any(|var| captured.contains(var))
+                }
+                _ => false,
+            };
+            if bodies[block.function].any(&sets_copy) {
+                let message =
+                    "a call block in a recursive macro looks ahead or calls `loop.changed`";
+                self.refuse(block.place, message, "`set` a variable to that before the block");
+            }
             let captured: Vec<_> = captured.iter().collect();
             if !captured.is_empty() {
                 self.program.change_bodies(|body, names| carry(body, block, &captured, names));

@@ -89,7 +89,10 @@ impl<'t> Lowering<'t> {
         let body = Node::seq([start, bind, body, Node::set(is_empty, Node::bool(false))]);
 
         let breaks = body.jumps(&Node::Break);
-        let is_read_inside = || body.any(&|node| *node == items || matches!(node, Node::Call(..)));
+        let is_read_inside = || {
+            let may_read = |node: &Node| is_same(node, &items) || matches!(node, Node::Call(..));
+            filter.iter().chain([&body]).any(|part| part.any(&may_read))
+        };
         let is_lazy = looks_around
             && filter.as_ref().is_some_and(|it| breaks || self.is_stateful(it))
             || self.survey.may_name_generator(&each.items)
@@ -243,6 +246,16 @@ impl<'t> Lowering<'t> {
         };
         nodes.push(result);
         Some(Node::seq(nodes))
+    }
+}
+
+/// Whether two nodes work out the same thing, wherever they stand.
+fn is_same(a: &Node, b: &Node) -> bool {
+    match (a, b) {
+        (Node::Op(x, left, _), Node::Op(y, right, _)) => {
+            x == y && left.iter().zip(right).all(|(a, b)| is_same(a, b))
+        }
+        _ => a == b,
     }
 }
 

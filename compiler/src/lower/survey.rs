@@ -6,7 +6,7 @@ use chat_template_runtime::ops::{self, Role};
 
 use super::scope::names_in;
 use crate::ir::{Function, Program};
-use crate::syntax::ast::{Expr, ExprKind, Macro, Stmt, StmtKind, Target};
+use crate::syntax::ast::{Argument, Expr, ExprKind, Macro, Passed, Stmt, StmtKind, Target};
 
 /// A macro or the body of a call block.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ pub(super) struct Survey<'t> {
     assigned: HashSet<&'t str>,
     /// Names that are read other than to call or test them.
     passed: HashSet<&'t str>,
-    /// Names that are set to the result of `select`, `map` or the like.
+    /// Names and fields that are given the result of `select`, `map` or the like.
     generators: HashSet<&'t str>,
     /// Namespace fields that are set.
     pub(super) fields: HashSet<&'t str>,
@@ -54,7 +54,8 @@ impl<'t> Survey<'t> {
     }
 
     pub(super) fn may_name_generator(&self, expr: &Expr) -> bool {
-        name_of(expr).is_some_and(|name| self.generators.contains(name))
+        let (ExprKind::Name(name) | ExprKind::Attr(_, name)) = &expr.kind else { return false };
+        self.generators.contains(name.as_str())
     }
 
     fn may_be_generator(&self, expr: &Expr) -> bool {
@@ -98,10 +99,28 @@ impl<'t> Survey<'t> {
             self.mention(name, false);
             self.passed.extend(is_passed.then_some(name));
         }
+        if let ExprKind::Call(callee, arguments) = &expr.kind {
+            self.note_generators(callee, arguments);
+        }
         let keeps_first =
             matches!(expr.kind, ExprKind::Call(..) | ExprKind::Test(..) | ExprKind::Not(_));
         for (index, child) in expr.children().into_iter().enumerate() {
             self.expression(child, index > 0 || !keeps_first);
+        }
+    }
+
+    /// Notes the parameters that a call gives a generator.
+    fn note_generators(&mut self, callee: &Expr, arguments: &'t [Argument]) {
+        for (index, Argument { passed, value, .. }) in arguments.iter().enumerate() {
+            if !self.may_be_generator(value) {
+                continue;
+            }
+            if let Passed::Keyword(name) = passed {
+                self.generators.insert(name);
+            }
+            let macros = self.definitions.values().map(|it| it.syntax);
+            let called = macros.filter(|it| name_of(callee) == Some(&it.name));
+            self.generators.extend(called.filter_map(|it| Some(&*it.parameters.get(index)?.0)));
         }
     }
 
@@ -164,6 +183,9 @@ impl<'t> Survey<'t> {
                 self.expression(value, true);
                 if self.may_be_generator(value) {
                     self.generators.extend(names_in(target));
+                    if let Target::Field { field, .. } = target {
+                        self.generators.insert(field);
+                    }
                 }
             }
             StmtKind::SetBlock { filters, body, .. } | StmtKind::FilterBlock { filters, body } => {
