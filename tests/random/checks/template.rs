@@ -17,7 +17,7 @@ pub fn check(bytes: &[u8]) {
         Ok(template) => {
             let mut limits = Limits::default();
             (limits.steps, limits.output_bytes, limits.memory_bytes) = (20_000, 1 << 16, 1 << 20);
-            let options = options().limits(limits).spans(bytes.len() % 3 == 0);
+            let options = options().limits(limits).spans(bytes.len().is_multiple_of(3));
             conversation_agrees(&template, options, &mut Rng::with_seed(0)).unwrap();
         }
         Err(error) => assert!(error.message().contains("template:"), "no place in {error}"),
