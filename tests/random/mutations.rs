@@ -45,7 +45,7 @@ fn seed_the_fuzzers() {
     for (name, check, example) in TARGETS {
         let folder = folders::root().join("fuzz/corpus").join(name);
         fs::create_dir_all(&folder).unwrap();
-        for seed in 0..300 {
+        for seed in 0..1000 {
             let bytes = example(&mut Rng::with_seed(seed));
             check(&bytes);
             fs::write(folder.join(format!("seed-{seed}")), bytes).unwrap();
