@@ -32,7 +32,8 @@ pub(crate) fn emit(
     let mut emitter = Emitter { program, flow: &flow, variables, literals: Literals::default() };
     let functions: Vec<_> =
         flow.calls(&program.body).iter().map(|it| emitter.function(it)).collect();
-    let shared = (!functions.is_empty()).then(|| emitter.variables.shared());
+    let is_shared = !functions.is_empty() || flow.shared.iter().next().is_some();
+    let shared = is_shared.then(|| emitter.variables.shared());
     let body = emitter.statement(&program.body);
     let verdict = format_ident!("{}", format!("{:?}", info.verdict));
     let info = describe(info, &emitter.literals.text, &verdict);
