@@ -42,10 +42,12 @@ pub fn compile(model: &Model, settings: &Settings) -> Result<Compiled, Report> {
     {
         report.push(&model.templates[source], finding, &settings.levels);
     }
+    for (source, finding) in passes::finish(&mut program) {
+        report.push(&model.templates[source], finding, &settings.levels);
+    }
     if report.is_denied() {
         return Err(report);
     }
-    passes::finish(&mut program);
     Ok(Compiled { report, evaluator: Evaluator::new(model, settings, &program, verdict), program })
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::context::{Context, Memo, Scratch};
-use crate::error::Result;
+use crate::error::{ErrorKind, Result};
 use crate::options::Options;
 #[cfg(feature = "serde")]
 use crate::request::serialize::{SerdeMessages, SerdeRequest};
@@ -12,6 +12,12 @@ use crate::request::typed::{ChatRequest, Message};
 use crate::request::{Change, Repair, Request, Transcript};
 use crate::spans::Spans;
 use crate::template::{Info, Template};
+
+/// A conversation gives up spare room rather than hold more than this many times its largest body.
+const BUDGET: usize = 5;
+
+/// This much room for output is kept whatever the budget.
+const SMALL_OUTPUT: usize = 64 << 10;
 
 /// How a call changed the prompt: the new one is the first `keep` bytes of the old one, and then
 /// `text`.
@@ -177,6 +183,13 @@ impl<T: Template> Conversation<T> {
         self.transcript.messages_end
     }
 
+    /// A measure of what the last update cost, which is the same on every machine: one for each
+    /// 64 bytes of prompt that it wrote and, if the template is `Loaded`, one for each step that
+    /// counts towards [`Limits::steps`](crate::Limits::steps).
+    pub fn work(&self) -> u64 {
+        self.memo.work
+    }
+
     /// The template.
     pub fn template(&self) -> &T {
         &self.template
@@ -206,8 +219,20 @@ impl<T: Template> Conversation<T> {
         self.transcript.commit(json);
         let keep = self.memo.commit(&self.scratch.out, &self.generated);
         self.generated.clear();
+        self.scratch.out.clear_for(self.prompt().len(), self.spare_bytes());
         let prompt = self.prompt();
         Ok(Update { keep, text: &prompt[keep..], prompt, spans: self.spans() })
+    }
+
+    /// The most that may be kept for the output of the next render.
+    fn spare_bytes(&self) -> usize {
+        if self.scratch.out.text.capacity().max(self.prompt().len()) < SMALL_OUTPUT / 2 {
+            return SMALL_OUTPUT;
+        }
+        let body = self.transcript.largest_body;
+        let held = self.capacity() - self.scratch.out.text.capacity();
+        // The rest of the budget is for what `capacity` does not count.
+        (BUDGET * body - body / 32).saturating_sub(held).max(SMALL_OUTPUT)
     }
 
     /// Leaves in the scratch's output what follows the part of the prompt that the memo keeps.
@@ -225,7 +250,14 @@ impl<T: Template> Conversation<T> {
         scratch.out.clear();
         let mut cx = Context::new(&info.literals, options, request, scratch);
         cx.memo = (!request.continues()).then_some(memo);
-        cx.run(template, request)?;
+        match cx.run(template, request) {
+            // What earlier updates left in the arena must not count against this one.
+            Err(error) if error.kind() == ErrorKind::Limit && !is_afresh => {
+                self.memo.forget();
+                return self.render(change);
+            }
+            outcome => outcome?,
+        }
         if is_afresh {
             scratch.arena.make_room(scratch.out.text.len());
         }

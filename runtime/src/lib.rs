@@ -6,6 +6,7 @@ mod context;
 mod conversation;
 mod error;
 pub mod generated;
+mod growth;
 mod limits;
 pub mod ops;
 mod options;

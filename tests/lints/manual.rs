@@ -21,7 +21,7 @@ fn section<'a>(text: &'a str, level: &str, title: &str) -> &'a str {
 #[test]
 fn each_lint_has_an_example_and_a_fix_under_its_group() {
     assert_eq!(MANUAL.matches("\n### ").count(), Lint::ALL.len());
-    for &lint in Lint::ALL.iter().filter(|&&lint| lint != Lint::WholeHistory) {
+    for &lint in Lint::ALL {
         let group = match lint.group() {
             Group::Error => "Errors",
             Group::Subset => "Subset lints",

@@ -123,6 +123,14 @@ const FORGETFUL: &str = "{% for m in messages %}\n{% if not brief or loop.index0
 fn a_verdict_comes_with_its_cause_and_cure() {
     let folder = Folder::new(FORGETFUL, "");
     expect![[r#"
+        warning[whole_history]: each pass of this loop uses a value that changes with each message, so each turn runs all of it
+         --> t.jinja:1:1
+          |
+        1 | {% for m in messages %}
+          | ^^^^^^^^^^^^^^^^^^^^^^^
+          |
+          = help: only compare `messages | length` and `loop.revindex` with the index, or use `loop.last`
+
         t.jinja: ok
           variables: brief, messages
           message fields: content
@@ -146,7 +154,8 @@ fn a_verdict_comes_with_its_cause_and_cure() {
 #[test]
 fn append_only_fails_until_the_cure_is_applied() {
     let folder = Folder::new(FORGETFUL, "");
-    let output = folder.run("check t.jinja --append-only").fails(&["t.jinja"]);
+    let output =
+        folder.run("check t.jinja --append-only --allow whole_history").fails(&["t.jinja"]);
     assert!(output.starts_with("error[") && output.contains("--> t.jinja:2:"), "{output}");
     let output = folder.run("check t.jinja --append-only --fixed brief=false").ok();
     assert!(output.contains("  verdict: append-only\n"), "{output}");

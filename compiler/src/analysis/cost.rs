@@ -25,6 +25,7 @@ const OPERATORS: &[&str] = &[
     "count",
     "count_up_to",
     "watch",
+    "watch_equal",
     "variable",
     "unsupplied",
     "has_tools",
@@ -49,7 +50,8 @@ pub(crate) fn is_quick(op: &Op, arguments: &[Node]) -> bool {
         (Role::Operator, "item" | "slice") | (Role::Filter, "length" | "count") => true,
         (Role::Operator, name) => OPERATORS.contains(&name),
         (Role::Test, _) => arguments.len() == 1 && !matches!(op.name, "lower" | "upper"),
-        (Role::Filter, "default" | "d" | "items") | (Role::Method, "get" | "items") => true,
+        (Role::Filter, "default" | "d" | "items" | "first" | "last") => true,
+        (Role::Method, "get" | "items") => true,
         (Role::Function, "range" | "raise_exception") => true,
         _ => false,
     }

@@ -122,7 +122,7 @@ impl Typing {
             | (Role::Operator, "item", [Types::MESSAGES, Types::INT]) => {
                 Types::MAP | Types::UNDEFINED
             }
-            (Role::Operator, "watch", [_, _, other]) => return *other,
+            (Role::Operator, "watch" | "watch_equal", [_, other]) => return *other,
             (Role::Operator, "variable", [_, default]) => return op.result | *default,
             (Role::Operator, "~" | "to_text", _) => return Types::STR,
             _ => op.result,

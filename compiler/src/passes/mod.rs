@@ -5,6 +5,7 @@
 
 mod dead_code;
 mod early_exit;
+mod globals;
 mod inline;
 mod namespaces;
 mod propagate;
@@ -16,6 +17,7 @@ mod sites;
 mod strings;
 
 use crate::analysis::{Flow, Typing};
+use crate::diagnostic::Finding;
 use crate::ir::{Node, Program};
 
 /// Later rounds would only make the code a little smaller.
@@ -38,19 +40,21 @@ pub(crate) fn optimise(program: &mut Program) {
     if inline::run(program) {
         tidy(program);
     }
-    if namespaces::run(program) {
+    if globals::run(program) | namespaces::run(program) {
         tidy(program);
     }
     early_exit::run(program);
 }
 
-pub(crate) fn finish(program: &mut Program) {
+/// Returns its advice, each with the number of its source.
+pub(crate) fn finish(program: &mut Program) -> Vec<(usize, Finding)> {
     if sink::run(program) {
         tidy(program);
     }
-    sites::run(program);
+    let advice = sites::run(program);
     reuse::run(program);
     select::run(program);
+    advice
 }
 
 /// Folds and prunes until that changes nothing.

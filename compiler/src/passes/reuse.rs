@@ -21,7 +21,7 @@ const MAX_KNOWN: usize = 24;
 
 pub(super) fn run(program: &mut Program) {
     let facts = Facts::new(program);
-    let changes = |node: &Node| matches!(node, Node::Op(op, ..) if op.effect == Effect::Changes && !["watch", "finish"].contains(&op.name));
+    let changes = |node: &Node| matches!(node, Node::Op(op, ..) if op.effect == Effect::Changes && !["watch", "watch_equal", "finish"].contains(&op.name));
     let objects_change = program.bodies().any(|body| body.any(&changes));
     program.change_bodies(|body, names| {
         let first = names.len();

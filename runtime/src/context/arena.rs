@@ -7,7 +7,7 @@ const LANES: usize = 32;
 
 /// The heap for values made while rendering, and a lane for each variable that accumulates, so
 /// that `ns.out = ns.out + x` finds `ns.out` at the end of its buffer.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Arena {
     pub(crate) main: Heap,
     lanes: Vec<Heap>,
@@ -22,6 +22,16 @@ impl Default for Arena {
     fn default() -> Self {
         let main = Heap::new(Space::ARENA);
         Self { main, lanes: Vec::new(), lane_bytes: 0, lane_room: 0, first_overwritten: usize::MAX }
+    }
+}
+
+/// A copy has the same room, or it would be [crowded](Arena::is_crowded) from the start.
+impl Clone for Arena {
+    fn clone(&self) -> Self {
+        let mut main = self.main.clone();
+        main.text.reserve_exact(self.main.text.capacity() - main.text.len());
+        main.nodes.reserve_exact(self.main.nodes.capacity() - main.nodes.len());
+        Self { main, lanes: self.lanes.clone(), ..*self }
     }
 }
 
@@ -66,7 +76,7 @@ impl Arena {
     /// After a conversation's full render, leaves room for what its updates make. They free
     /// little, since earlier records point here.
     pub(crate) fn make_room(&mut self, prompt_bytes: usize) {
-        let slack = 1024 + prompt_bytes / 32;
+        let slack = 1024 + prompt_bytes / 128;
         self.main.text.reserve_exact(self.main.text.len() + slack);
         self.main.nodes.reserve_exact(self.main.nodes.len() + slack / size_of::<Value>());
         self.lane_room = 3 * self.lane_bytes + slack;

@@ -114,6 +114,9 @@ impl<'r> Context<'r> {
         let outcome = template
             .run(&mut self)
             .and_then(|()| self.afford_output(self.memo.as_ref().map_or(0, |memo| memo.kept)));
+        if let Some(memo) = &mut self.memo {
+            memo.work += self.store.steps.get();
+        }
         outcome.map_err(|error| error.in_template(&template.info().variants[self.variant].name))?;
         if request.continues() {
             self.out.cut(request.visible_len(&self.out.text)?);
@@ -181,6 +184,7 @@ impl<'r> Context<'r> {
         let steps = |value: &Value| match value.kind() {
             Kind::Str => value.len() / 64,
             Kind::List | Kind::Map => value.len(),
+            Kind::History => self.store.close(*value).len(),
             _ => 0,
         };
         self.spend(arguments.iter().map(steps).sum::<usize>() as u64)

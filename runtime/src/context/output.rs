@@ -3,7 +3,11 @@
 use std::ops::Range;
 
 use super::store::Store;
+use crate::growth::with_slack;
 use crate::value::{Author, Mark, Value};
+
+/// Spares a short conversation an allocation at each turn.
+const MIN_ROOM: usize = 1024;
 
 /// The text that a render writes. Strings that a template builds pass through its end.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +17,8 @@ pub(crate) struct Output {
     /// In order of their ends. Empty unless `tracing`.
     pub(crate) marks: Vec<Mark>,
     pub(crate) tracing: bool,
+    /// The longest that the text has been when it was cut back.
+    peak: usize,
 }
 
 impl Output {
@@ -24,6 +30,7 @@ impl Output {
 
     #[inline]
     pub(crate) fn truncate(&mut self, len: usize) {
+        self.peak = self.peak.max(self.text.len());
         self.text.truncate(len);
         if self.tracing {
             self.marks.truncate(self.marks.partition_point(|mark| mark.end <= len));
@@ -52,6 +59,19 @@ impl Output {
                 }
                 (a, b) => a.iter().chain(&b).map(|mark| mark.start).min().unwrap_or(usize::MAX),
             };
+        }
+    }
+
+    /// Empties it, and leaves room to write a whole prompt of `len` bytes, but little more. If that
+    /// is more than `most`, a render that needs it has to allocate.
+    pub(crate) fn clear_for(&mut self, len: usize, most: usize) {
+        self.clear();
+        self.peak = self.peak.max(len);
+        let room = with_slack(self.peak + MIN_ROOM);
+        let (suitable, room) =
+            if room <= most { (self.peak..=room, room) } else { (0..=most, most / 2) };
+        if !suitable.contains(&self.text.capacity()) {
+            self.text = String::with_capacity(room);
         }
     }
 

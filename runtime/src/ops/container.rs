@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::value::{Flag, Form, Kind, Types, Value};
 
 /// The longest range that Jinja's sandbox allows.
-const MAX_RANGE: usize = 100_000;
+pub const MAX_RANGE: usize = 100_000;
 /// Up to this many keys, comparing each with each beats hashing them.
 const FEW_KEYS: usize = 16;
 

@@ -21,7 +21,9 @@ pub(super) const OPS: &[Op] = &[
     op!(Operator "before" ("sequence, index") -> ANY = looping::before),
     op!(Operator "after" ("sequence, index") -> ANY = looping::after),
     op!(Operator "is_last" ("sequence, index") -> BOOL = looping::is_last),
-    op!(Operator "watch" ("slot, position, other") -> ANY = looping::watch).effect(Effect::Changes),
+    op!(Operator "watch" ("slot, other") -> ANY = looping::watch).effect(Effect::Changes),
+    op!(Operator "watch_equal" ("slot, other") -> ANY = looping::watch_equal)
+        .effect(Effect::Changes),
 ];
 
 /// The sequence that a loop goes over. If the loop may stop early, a generator's failure waits
@@ -128,11 +130,21 @@ pub fn is_last(sequence: Value, index: Value, cx: &mut Context<'_>) -> bool {
     item(sequence, index, 1, cx).is_none()
 }
 
-/// Gives `other`, and notes that it is being compared with one of the site's positions.
+/// Gives `other`, and notes that it is being compared with one of the site's positions. If it is
+/// the position itself, it may be put to any use.
 #[inline]
-pub fn watch(slot: Value, position: Value, other: Value, cx: &mut Context<'_>) -> Value {
-    if let Some(memo) = &mut cx.memo {
-        memo.narrow(slot.as_int().unwrap_or(0) as usize, position, other);
+pub fn watch(slot: Value, other: Value, cx: &mut Context<'_>) -> Value {
+    if cx.is_recording() {
+        cx.compare_position(slot, other, false);
+    }
+    other
+}
+
+/// [`watch`] for a test of equality.
+#[inline]
+pub fn watch_equal(slot: Value, other: Value, cx: &mut Context<'_>) -> Value {
+    if cx.is_recording() {
+        cx.compare_position(slot, other, true);
     }
     other
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::growth::{reserve, with_slack};
 use crate::request::json::BLOCK;
 use crate::request::sink::Part;
 use crate::value::{Heap, HeapMark, Kind, Value};
@@ -56,6 +57,11 @@ impl Ledger {
     pub(super) fn weight(&self) -> usize {
         let end = self.end_of(self.entries.len());
         end.text + end.nodes
+    }
+
+    /// A closer bound than [`Ledger::weight`], between passes.
+    pub(super) fn length(&self) -> usize {
+        self.weight().max(self.settled_bytes())
     }
 
     /// Bytes allocated.
@@ -122,7 +128,7 @@ impl Ledger {
         mut value: Value,
         spelling: Range<usize>,
     ) {
-        self.note_peak(heap);
+        note_peak(heap, &mut self.peak);
         let place = self.next;
         self.next += 1;
         if let Some(entry) = self.entries.get_mut(place)
@@ -202,21 +208,9 @@ impl Ledger {
     /// Sizes the buffers for the most that they have held: doubling would waste half of a long
     /// conversation's memory, and a first cut must find room.
     pub(super) fn fit(&mut self, heap: &mut Heap) {
-        self.note_peak(heap);
-        let (text, nodes) = (with_slack(self.peak.text + BLOCK), with_slack(self.peak.nodes));
-        if heap.text.capacity() > with_slack(text) {
-            heap.text.shrink_to(text);
-        }
-        if heap.nodes.capacity() > with_slack(nodes) {
-            heap.nodes.shrink_to(nodes);
-        }
+        fit(heap, &mut self.peak);
         reserve(&mut self.json, heap.size());
         reserve(&mut self.cut_entries, self.entries.len());
-    }
-
-    fn note_peak(&mut self, heap: &Heap) {
-        self.peak.text = self.peak.text.max(heap.text.len());
-        self.peak.nodes = self.peak.nodes.max(heap.nodes.len());
     }
 
     /// Where the first `count` entries end in the heap.
@@ -229,15 +223,21 @@ impl Ledger {
     }
 }
 
-/// Growth by a fixed share keeps copying linear.
-fn with_slack(len: usize) -> usize {
-    len + len / 16 + 16
+/// Gives back what doubling added to a heap, beyond the most that it has held.
+pub(super) fn fit(heap: &mut Heap, peak: &mut HeapMark) {
+    note_peak(heap, peak);
+    let (text, nodes) = (with_slack(peak.text + BLOCK), with_slack(peak.nodes));
+    if heap.text.capacity() > with_slack(text) {
+        heap.text.shrink_to(text);
+    }
+    if heap.nodes.capacity() > with_slack(nodes) {
+        heap.nodes.shrink_to(nodes);
+    }
 }
 
-fn reserve<T>(buffer: &mut Vec<T>, total: usize) {
-    if buffer.capacity() < total {
-        buffer.reserve_exact(with_slack(total) - buffer.len());
-    }
+fn note_peak(heap: &Heap, peak: &mut HeapMark) {
+    peak.text = peak.text.max(heap.text.len());
+    peak.nodes = peak.nodes.max(heap.nodes.len());
 }
 
 /// Whether no template can tell two values of `heap` apart.

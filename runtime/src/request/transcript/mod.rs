@@ -18,7 +18,7 @@ use super::sink::{Part, Sink, Source};
 use crate::error::{Error, Result};
 use crate::options::Options;
 use crate::template::Info;
-use crate::value::{Heap, Value};
+use crate::value::{Heap, HeapMark, Value};
 
 /// What an update did to the request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,6 +35,8 @@ pub(crate) struct Transcript {
     pub(crate) request: Request,
     fields: Ledger,
     messages: Ledger,
+    /// The most that the heap of shaped messages has held.
+    shaped_peak: HeapMark,
     /// Whether the request has been shaped.
     started: bool,
     /// What [`Transcript::undo`] needs besides the ledgers, while an update can be undone.
@@ -42,6 +44,8 @@ pub(crate) struct Transcript {
     reused_bytes: usize,
     /// Where the last message ends in the JSON that was read last.
     pub(crate) messages_end: usize,
+    /// A lower bound on the length as JSON of the largest request so far.
+    pub(crate) largest_body: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -122,8 +126,10 @@ impl Transcript {
         self.before = None;
         self.fields.settle(json);
         self.messages.settle(json);
+        self.largest_body = self.largest_body.max(self.fields.length() + self.messages.length());
         self.fields.fit(&mut self.request.head);
         self.messages.fit(&mut self.request.sent);
+        ledger::fit(&mut self.request.shaped.heap, &mut self.shaped_peak);
     }
 
     /// Takes back the last update, unless it was committed.
