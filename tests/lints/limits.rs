@@ -46,6 +46,12 @@ fn a_huge_template_is_refused() {
 }
 
 #[test]
+fn a_template_with_too_many_tokens_is_refused_before_it_is_linted() {
+    let report = report(&"{{a.pop()}}".repeat(90_000));
+    assert_eq!(Vec::from_iter(report.findings().map(|it| it.lint())), [Lint::Unsupported]);
+}
+
+#[test]
 fn each_finding_in_a_damaged_template_has_a_place_in_it() {
     let cases = chat_template_testkit::cases::parse(include_str!("cases.jsonl"));
     let rng = &mut Rng::with_seed(1);

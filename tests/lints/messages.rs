@@ -46,3 +46,11 @@ fn a_long_report_is_cut_short() {
     assert_eq!(report.findings().len(), 130);
     assert!(report.to_string().ends_with("\n\nand 30 more"));
 }
+
+#[test]
+fn a_long_line_is_shown_around_its_finding() {
+    let padding = "é".repeat(5000);
+    let text = report(&format!("{padding}{{{{ a.pop() }}}}{padding}")).to_string();
+    assert!(text.contains("chat.jinja:1:5006") && text.contains("a.pop()"), "{text}");
+    assert!(text.len() < 1000, "{text}");
+}

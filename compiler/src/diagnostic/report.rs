@@ -10,6 +10,10 @@ use crate::syntax::Source;
 /// The text of a report stops after this many findings.
 const MOST_SHOWN: usize = 100;
 
+/// The bytes of a line that an excerpt may show on each side of its place. A template from a JSON
+/// file is often one line, and laying all of it out for each finding would be slow.
+const MARGIN: usize = 400;
+
 /// Every finding that is denied or worth showing. It displays as a compiler's messages do.
 #[derive(Clone, Default)]
 pub struct Report {
@@ -133,7 +137,11 @@ impl<'a> Located<'a> {
 impl fmt::Display for Located<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (line, marked) = self.source.excerpt(self.entry.finding.span);
-        let snippet = Snippet::source(line)
+        let start = line.floor_char_boundary(marked.start.saturating_sub(MARGIN));
+        let end = line.floor_char_boundary(marked.start + MARGIN);
+        let marked = marked.start - start..marked.end.min(end) - start;
+        let column_in_excerpt = line[start..start + marked.start].chars().count() + 1;
+        let snippet = Snippet::source(&line[start..end])
             .path(self.file())
             .line_start(self.line() as usize)
             .annotation(AnnotationKind::Primary.span(marked));
@@ -148,6 +156,8 @@ impl fmt::Display for Located<'_> {
             .element(snippet)
             .elements(self.help().map(|help| Level::HELP.message(help)))
             .elements(note);
-        f.write_str(&Renderer::plain().render(&[group]))
+        let place = |column| format!("{}:{}:{column}", self.file(), self.line());
+        let text = Renderer::plain().render(&[group]);
+        f.write_str(&text.replacen(&place(column_in_excerpt), &place(self.column()), 1))
     }
 }

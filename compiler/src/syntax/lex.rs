@@ -2,7 +2,7 @@
 
 use super::ast::{ExprKind, Span};
 use super::token::{Kind, Token};
-use super::{Result, invalid, literal, span};
+use super::{Result, invalid, limits, literal, span};
 
 /// A longer symbol comes before its prefix.
 const SYMBOLS: &[&str] = &[
@@ -133,6 +133,7 @@ impl<'s> Lexer<'s> {
         self.tokens.push(Token { kind: Kind::Symbol(opener), span: place });
         let mut open: Vec<(&str, Span)> = Vec::new();
         loop {
+            limits::check_count(&self.tokens)?;
             self.skip_to(self.rest().trim_start_matches(is_space));
             let rest = self.rest();
             if rest.is_empty() {

@@ -9,6 +9,9 @@ use crate::diagnostic::Finding;
 /// The bytes in a template.
 const SIZE: usize = 1 << 20;
 
+/// The names, symbols, literals and texts in a template. The largest known one has about 4,300.
+const TOKENS: usize = 64_000;
+
 /// The statements and expressions on any path from the root of a tree.
 pub(super) const TREE_DEPTH: usize = 150;
 
@@ -24,6 +27,13 @@ pub(super) fn check_size(source: &Source) -> Result<()> {
         return Err(unsupported(Span::default(), message));
     }
     Ok(())
+}
+
+/// Refuses the first token past the limit, so that no later step sees them all.
+pub(super) fn check_count(tokens: &[Token<'_>]) -> Result<()> {
+    let Some(token) = tokens.get(TOKENS) else { return Ok(()) };
+    let message = format!("the template is too large: the limit of {TOKENS} tokens ends here");
+    Err(unsupported(token.span, message).help("keep long lists of data in a variable"))
 }
 
 pub(super) fn too_deep(place: Span) -> Finding {

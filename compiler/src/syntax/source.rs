@@ -36,8 +36,10 @@ impl Source {
 
     /// The line on which `span` starts, and the bytes of that line which it covers.
     pub(crate) fn excerpt(&self, span: Span) -> (&str, Range<usize>) {
-        let start = self.line_starts[self.line(span) as usize - 1];
-        let line = self.text.get(start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+        let number = self.line(span) as usize;
+        let start = self.line_starts[number - 1];
+        let end = self.line_starts.get(number).map_or(self.text.len(), |next| next - 1);
+        let line = self.text.get(start..end).unwrap_or_default();
         let within = |at: u32| line.floor_char_boundary((at as usize).saturating_sub(start));
         (line, within(span.start)..within(span.end.max(span.start)))
     }
