@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use std::io::{self, Read};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow};
+use chat_template_compiler::decode;
 
 /// A file, or standard input if the argument is `-`. It displays as errors name it.
 #[derive(Clone, PartialEq)]
@@ -18,13 +19,7 @@ impl Input {
     /// The text, which is UTF-8 unless a byte order mark says UTF-16, as PowerShell's does.
     pub fn read(&self) -> Result<String> {
         let bytes = self.bytes().with_context(|| self.to_string())?;
-        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if is_malformed {
-            let before = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-            let line = before.split('\n').count();
-            bail!("{self}: line {line} is not valid {}; save the text as UTF-8", encoding.name());
-        }
-        Ok(text.into_owned())
+        decode(&bytes).map_err(|problem| anyhow!("{self}: {problem}"))
     }
 
     fn bytes(&self) -> io::Result<Vec<u8>> {

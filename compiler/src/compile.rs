@@ -34,6 +34,10 @@ pub struct Evaluator {
 /// Every finding, if the settings deny any of them.
 pub fn compile(model: &Model, settings: &Settings) -> Result<Compiled, Report> {
     let (trees, mut program, mut report) = read(model, settings)?;
+    // Only `append_only` can add an error from here on.
+    if report.is_denied() && !settings.append_only {
+        return Err(report);
+    }
     passes::optimise(&mut program);
     let proof = verdict::prove(&program);
     let verdict = proof.verdict;
@@ -122,6 +126,8 @@ impl Evaluator {
             .iter()
             .filter(|(name, _)| is_read(name))
             .map(|it| format!("{it:?}"));
+        let absent = model.absent_tokens.iter().filter(|name| is_read(name));
+        let tokens = tokens.chain(absent.map(|name| format!("{name:?}")));
         let mut constants: Vec<_> =
             tokens.chain(settings.fixed.iter().map(|it| format!("{it:?}"))).collect();
         constants.sort();

@@ -22,7 +22,7 @@ pub use compile::{Compiled, Evaluator, compile, explain};
 pub use diagnostic::{Finding, Group, LevelError, Levels, Lint, Located, Report};
 pub use explain::{Cause, Cure, Explanation, Judgement};
 pub use lint::{Usage, usage};
-pub use model::{Model, ModelError};
+pub use model::{Model, ModelError, decode};
 pub use settings::{Fixed, Settings};
 pub use syntax::Source;
 pub use syntax::ast::Span;

@@ -65,3 +65,12 @@ fn a_file_that_is_not_utf8_is_named() {
     let message = Model::read(path, None).unwrap_err().to_string();
     assert!(message.contains("latin.jinja") && message.contains("UTF-8"), "{message}");
 }
+
+#[test]
+fn weights_are_refused_without_being_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("model.gguf");
+    fs::File::create(&path).unwrap().set_len(1 << 30).unwrap();
+    let message = Model::read(path, None).unwrap_err().to_string();
+    assert!(message.contains("model.gguf: this is too large"), "{message}");
+}

@@ -28,6 +28,36 @@ fn a_request_gives_the_same_prompt_however_it_is_saved() {
 }
 
 #[test]
+fn a_model_gives_the_same_prompt_however_it_is_saved() {
+    let config = "{\n\"bos_token\": \"<é>\"}";
+    let template = "{{ bos_token }}\r\n{% if true %}\r\né{% endif %}\r\n";
+    let utf16 = format!("\u{feff}{template}");
+    let utf16 = Vec::from_iter(utf16.encode_utf16().flat_map(u16::to_le_bytes));
+    for config in saved(config) {
+        for template in [template.into(), utf16.clone()] {
+            let folder = Folder::new("", REQUEST).with("tokenizer_config.json", config.clone());
+            assert_eq!(
+                folder.with("t.jinja", template).run("render t.jinja r.json").ok(),
+                "<é>\né"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_special_token_prints_as_nothing_only_if_the_config_says_there_is_none() {
+    let run = |template| {
+        let config = r#"{"bos_token": null}"#;
+        Folder::new(template, REQUEST)
+            .with("tokenizer_config.json", config)
+            .run("render t.jinja r.json")
+    };
+    assert_eq!(run("{{ bos_token }}a").ok(), "a");
+    run("{{ eos_token }}").fails(&["`eos_token`, which nothing supplied"]);
+    run("{{ image_token }}").fails(&["`image_token`, which nothing supplied"]);
+}
+
+#[test]
 fn tools_type_the_arguments_however_they_are_saved() {
     let tools =
         "[{\"name\": \"f\",\n\"parameters\": {\"properties\": {\"é\": {\"type\": \"integer\"}}}}]";

@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use chat_template_runtime::ops::{self, Role};
 
 use crate::ir::{Const, Node, Place, Program, Var};
-use crate::model::Model;
+use crate::model::{Model, is_token};
 use crate::settings::{Fixed, Settings};
 
-/// The tokens that transformers takes from the tokenizer.
-const SPECIAL_TOKENS: [&str; 7] =
+/// The tokens that a tokenizer's class may have when its config does not.
+const STANDARD_TOKENS: [&str; 7] =
     ["bos_token", "eos_token", "unk_token", "sep_token", "pad_token", "cls_token", "mask_token"];
 
 /// Looks each variable up once, before the template starts.
@@ -44,13 +44,20 @@ impl<'t> Context<'t> {
         Node::Get(self.variables[name])
     }
 
+    /// Whether transformers may have a token of this name, which the files at hand do not give.
+    fn is_missing_token(&self, name: &str) -> bool {
+        let Model { special_tokens, absent_tokens, .. } = self.model;
+        (STANDARD_TOKENS.contains(&name) || is_token(name) && special_tokens.is_empty())
+            && !absent_tokens.iter().any(|absent| absent == name)
+    }
+
     fn look_up(&self, name: &str) -> Node {
         let token = self.model.special_tokens.iter().find(|(token, _)| token == name);
         let default = match (name, token) {
             (_, Some((_, text))) => Node::str(text),
             ("tools" | "documents", _) => Node::NONE,
             ("add_generation_prompt", _) => Node::bool(true),
-            _ if SPECIAL_TOKENS.contains(&name) => {
+            _ if self.is_missing_token(name) => {
                 Node::op("unsupplied", [Node::str(name)], Place::default())
             }
             _ if ops::find(Role::Function, name).is_some() => Node::Const(Const::Builtin),

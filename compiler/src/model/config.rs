@@ -50,6 +50,12 @@ impl Config {
         BTreeMap::from_iter(texts).into_iter().collect()
     }
 
+    pub(super) fn absent_tokens(&self) -> Vec<String> {
+        let fields = self.fields.iter();
+        let absent = fields.filter(|(name, value)| is_token(name) && matches!(value, Value::Null));
+        absent.map(|(name, _)| name.clone()).collect()
+    }
+
     pub(super) fn templates(&self) -> Result<Templates> {
         let named: Option<Vec<(&str, &str)>> = match self.fields.get(TEMPLATE) {
             None | Some(Value::Null) => Some(Vec::new()),
@@ -74,7 +80,8 @@ impl Config {
     }
 }
 
-fn is_token(field: &str) -> bool {
+/// Whether transformers takes a field of this name for a special token.
+pub(crate) fn is_token(field: &str) -> bool {
     field.ends_with("_token")
 }
 

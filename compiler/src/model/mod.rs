@@ -1,12 +1,16 @@
 //! The files that come with a model, read as transformers reads them.
 
 mod config;
+mod encoding;
 mod error;
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
+pub(crate) use config::is_token;
+pub use encoding::decode;
 pub use error::ModelError;
 
 use crate::syntax::Source;
@@ -21,6 +25,9 @@ const PROCESSOR_TEMPLATE: &str = "chat_template.json";
 const TEMPLATE_FILE: &str = "chat_template.jinja";
 const TEMPLATE_FOLDER: &str = "additional_chat_templates";
 
+/// Larger than any config, and smaller than weights that were named by mistake.
+const MAX_FILE_SIZE: u64 = 64 << 20;
+
 type Result<T> = std::result::Result<T, ModelError>;
 
 /// Templates by name.
@@ -33,6 +40,8 @@ pub struct Model {
     pub templates: Vec<Source>,
     /// Each variable such as `bos_token`, and its text.
     pub special_tokens: Vec<(String, String)>,
+    /// The special tokens that the config sets to null. They print as nothing.
+    pub absent_tokens: Vec<String>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
 }
@@ -43,6 +52,7 @@ impl Model {
         Self {
             templates: vec![Source::new(name, text)],
             special_tokens: Vec::new(),
+            absent_tokens: Vec::new(),
             files: Vec::new(),
         }
     }
@@ -61,6 +71,7 @@ impl Model {
         Ok(Self {
             templates: choose(templates, name).map_err(|problem| ModelError::new(path, problem))?,
             special_tokens: config.special_tokens(),
+            absent_tokens: config.absent_tokens(),
             files: reader.files,
         })
     }
@@ -90,7 +101,17 @@ struct Reader {
 impl Reader {
     fn text(&mut self, path: &Path) -> Result<String> {
         self.files.push(path.into());
-        fs::read_to_string(path).map_err(|error| ModelError::new(path, error))
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes))
+            .map_err(|error| ModelError::new(path, error))?;
+        if bytes.len() as u64 > MAX_FILE_SIZE {
+            return Err(ModelError::new(path, "this is too large to be a template or a config"));
+        }
+        // transformers reads only UTF-8, and keeps its byte order mark.
+        String::from_utf8(bytes)
+            .or_else(|error| decode(error.as_bytes()))
+            .map_err(|problem| ModelError::new(path, problem))
     }
 
     fn jinja(&mut self, path: &Path) -> Result<Source> {
