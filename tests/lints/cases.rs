@@ -14,8 +14,10 @@ fn rows() -> Vec<Case> {
 }
 
 fn minijinja_gives_pythons_prompt(case: &Case) -> bool {
-    let prompt = Peer::new(&case.template()).and_then(|peer| peer.render_json(case.request()));
-    prompt.is_ok_and(|prompt| Outcome::Prompt(prompt) == case.outcome())
+    let render = || Peer::new(&case.template()).ok()?.render_json(case.request()).ok();
+    // minijinja panics when `continue` leaves a `with` block.
+    let prompt = std::panic::catch_unwind(render).ok().flatten();
+    prompt.is_some_and(|prompt| Outcome::Prompt(prompt) == case.outcome())
 }
 
 #[test]

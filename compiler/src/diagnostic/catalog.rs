@@ -92,12 +92,14 @@ lints! {
     LazySequence = "lazy_sequence" in Subset,
     /// `value.items` and the like, which is the method and not the field.
     MethodAsField = "method_as_field" in Subset,
-    /// A macro's default that reads another of its parameters.
+    /// A macro's default, or a value of `with`, that reads an earlier name of the same tag.
     DependentDefault = "dependent_default" in Subset,
     /// A `set` in a `set` or `filter` block, read after the block.
     LeakingSet = "leaking_set" in Subset,
     /// A loop whose body sets a field that its `if` reads.
     ChangingLoopFilter = "changing_loop_filter" in Subset,
+    /// A `break`, `continue`, `else` or `if` of a loop that minijinja runs in another way.
+    LoopControl = "loop_control" in Subset,
     /// `loop.previtem` or `loop.nextitem`.
     LegacyLoopItem = "legacy_loop_item" in Legacy,
     /// The `map` or `first` filter.
@@ -114,6 +116,8 @@ lints! {
     SequenceString = "sequence_string" in Advice,
     /// `value['items']` and the like, which is the method if the key is absent.
     MethodAsKey = "method_as_key" in Advice,
+    /// A byte order mark, which is printed.
+    ByteOrderMark = "byte_order_mark" in Advice,
     /// Each turn of a conversation costs its whole history.
     WholeHistory = "whole_history" in Advice,
 }

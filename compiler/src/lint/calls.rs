@@ -3,6 +3,7 @@
 use chat_template_runtime::ops::{self, Role, Signature};
 
 use super::builtins::{Accepts, FUNCTIONS, MUTATORS, in_minijinja, is_exotic, rewrite};
+use super::guards::Not;
 use super::names::did_you_mean;
 use super::shape::Shape;
 use super::walk::Linter;
@@ -37,6 +38,48 @@ impl Call<'_> {
         self.arguments.iter().filter_map(|argument| match &argument.passed {
             Passed::Keyword(name) => Some(name.as_str()),
             _ => None,
+        })
+    }
+
+    /// The argument that is passed as `name`, or else at `position`.
+    fn argument(&self, name: &str, position: Option<usize>) -> Option<&ExprKind> {
+        let mut arguments = self.arguments.iter().enumerate();
+        let found = arguments.find(|(index, argument)| match &argument.passed {
+            Passed::Keyword(keyword) => keyword == name,
+            passed => *passed == Passed::Position && Some(*index) == position,
+        });
+        found.map(|(_, argument)| &argument.value.kind)
+    }
+
+    /// What is written in the arguments that minijinja does not take, and what to write instead.
+    fn unfit_value(self) -> Option<(&'static str, &'static str)> {
+        let first = self.argument("", Some(0));
+        let attribute =
+            self.argument("attribute", matches!(self.name, "groupby" | "sum").then_some(0));
+        let is_pairs = |kind: &ExprKind| match kind {
+            ExprKind::Filter(_, filter) => matches!(&*filter.name, "dictsort" | "items" | "list"),
+            ExprKind::Call(callee, _) => {
+                matches!(&callee.kind, ExprKind::Attr(_, it) if it == "items")
+            }
+            _ => matches!(kind, ExprKind::List(_) | ExprKind::Tuple(_)),
+        };
+        Some(match self.name {
+            "indent" if matches!(self.argument("width", Some(0)), Some(ExprKind::Str(_))) => {
+                ("only a number as its width", "give a number of spaces, or use `replace`")
+            }
+            "dict" | "namespace" if first.is_some_and(is_pairs) => {
+                ("no list of pairs", "pass a dict")
+            }
+            "namespace" if first.is_some() && self.keywords().next().is_some() => {
+                ("a dict or names, and not both", "write `namespace(dict(..))`")
+            }
+            name if name != "map"
+                && self.role == Role::Filter
+                && matches!(attribute, Some(ExprKind::Int(_))) =>
+            {
+                ("only a string as its attribute", "put the number in quotes")
+            }
+            _ => return None,
         })
     }
 
@@ -107,7 +150,12 @@ impl<'a> Linter<'a> {
         if let [Argument { passed: Passed::Position, value }, arguments @ ..] = arguments
             && let ExprKind::Str(name) = &value.kind
         {
-            self.check_builtin(Call { role, name, arguments, span: value.span }, true);
+            let call = Call { role, name, arguments, span: value.span };
+            self.check_builtin(call, true);
+            if role == Role::Filter && call.keywords().next().is_some() {
+                let message = "minijinja's `map` does not pass on arguments by name";
+                self.report(Lint::PythonArguments, value.span, message, "write a `for` loop");
+            }
         }
     }
 
@@ -135,6 +183,11 @@ impl<'a> Linter<'a> {
         {
             self.note_field(receiver, field, *span);
         }
+        if let ("format", ExprKind::Str(text)) = (call.name, &receiver.kind)
+            && ["!r}", "!r:", "!s}", "!s:"].iter().any(|conversion| text.contains(conversion))
+        {
+            self.report_repr(receiver.span);
+        }
         match (self.shape(receiver), call.name) {
             // A namespace may hold a macro. The rest belong to `loop`, or to a `cycler`.
             (Shape::Namespace, _) | (_, "cycle" | "changed" | "next" | "reset") => {}
@@ -151,8 +204,11 @@ impl<'a> Linter<'a> {
     fn check_function(&mut self, call: Call<'a>) {
         for (index, argument) in call.arguments.iter().enumerate() {
             match &argument.passed {
-                Passed::Position if self.shape(&argument.value) == Shape::Message => {
-                    self.macros_given_messages.insert((call.name, index));
+                Passed::Position => {
+                    let shape = self.shape(&argument.value);
+                    if matches!(shape, Shape::Message | Shape::Namespace | Shape::Markup) {
+                        self.hints.arguments.insert((call.name, index), shape);
+                    }
                 }
                 Passed::Keyword(field) if call.name == "namespace" => {
                     self.check_field_name(field, argument.value.span)
@@ -161,9 +217,17 @@ impl<'a> Linter<'a> {
             }
         }
         match call.name {
+            name if self.scopes.get(name) == Some(Shape::Function)
+                && !FUNCTIONS.contains(&name) =>
+            {
+                let message = format!("`{name}` is another name for a built-in function");
+                self.report(Lint::Unsupported, call.span, message, "call it by its own name");
+            }
             name if self.scopes.get(name).is_some() => {}
             "caller" if self.scopes.in_macro() => {}
             name if FUNCTIONS.contains(&name) => self.check_builtin(call, true),
+            // A request cannot hold a function, so this call is never reached.
+            _ if self.guards.rule_out_at(call.span, Not::Undefined) => {}
             name => self.unset_calls.push((name, call.span)),
         }
     }
@@ -205,7 +269,10 @@ impl<'a> Linter<'a> {
             None if call.positional() > accepts.positional => {
                 ("fewer arguments by position".into(), "pass the last by name, or do without it")
             }
-            None => return,
+            None => match call.unfit_value() {
+                Some((problem, help)) => (problem.into(), help),
+                None => return,
+            },
         };
         let message = format!("in minijinja the {} takes {problem}", call.describe());
         self.report(Lint::PythonArguments, call.span, message, help);

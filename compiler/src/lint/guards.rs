@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use crate::syntax::Source;
-use crate::syntax::ast::{Expr, ExprKind};
+use crate::syntax::ast::{Expr, ExprKind, Span};
 
 /// A kind of value that an expression is known not to hold.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Not {
+    Undefined,
     None,
     String,
     Mapping,
@@ -41,13 +42,14 @@ impl<'a> Guards<'a> {
                 self.assume(right, holds);
             }
             (ExprKind::Test(subject, test), _) => match (test.name.as_str(), holds) {
+                ("defined", true) | ("undefined", false) => self.add(subject, &[Not::Undefined]),
                 ("none", false) => self.add(subject, &[Not::None]),
                 ("string", false) => self.add(subject, &[Not::String]),
                 ("mapping", false) => self.add(subject, &[Not::Mapping]),
                 ("mapping" | "string", true) => self.add(subject, &[Not::None, Not::Method]),
                 _ => {}
             },
-            (_, true) => self.add(test, &[Not::None]),
+            (_, true) => self.add(test, &[Not::Undefined, Not::None]),
             _ => {}
         }
         mark
@@ -60,18 +62,22 @@ impl<'a> Guards<'a> {
     }
 
     pub(super) fn rule_out(&self, expr: &Expr, kind: Not) -> bool {
-        self.counts.get(&(self.spelling(expr), kind)).is_some_and(|&count| count > 0)
+        self.rule_out_at(expr.span, kind)
+    }
+
+    pub(super) fn rule_out_at(&self, place: Span, kind: Not) -> bool {
+        self.counts.get(&(self.spelling(place), kind)).is_some_and(|&count| count > 0)
     }
 
     fn add(&mut self, expr: &Expr, kinds: &[Not]) {
         for &kind in kinds {
-            let fact = (self.spelling(expr), kind);
+            let fact = (self.spelling(expr.span), kind);
             self.facts.push(fact);
             *self.counts.entry(fact).or_default() += 1;
         }
     }
 
-    fn spelling(&self, expr: &Expr) -> &'a str {
-        self.source.text.get(expr.span.range()).unwrap_or_default()
+    fn spelling(&self, place: Span) -> &'a str {
+        self.source.text.get(place.range()).unwrap_or_default()
     }
 }

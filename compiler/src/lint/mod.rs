@@ -3,6 +3,7 @@
 //! One walk of the tree keeps track of names and guards, and asks each family of rules about
 //! each node.
 
+mod blocks;
 mod builtins;
 mod calls;
 mod guards;
@@ -14,9 +15,9 @@ mod walk;
 
 use std::collections::BTreeSet;
 
-use crate::diagnostic::Finding;
+use crate::diagnostic::{Finding, Lint};
 use crate::model::Model;
-use crate::syntax::ast::Block;
+use crate::syntax::ast::{Block, Span};
 use crate::syntax::{self, Source};
 use walk::Linter;
 
@@ -24,7 +25,16 @@ use walk::Linter;
 pub(crate) fn check(source: &Source, block: &Block) -> Vec<Finding> {
     let mut findings = Linter::run(source, block).findings;
     findings.extend(syntax::python_only(source));
+    findings.extend(byte_order_mark(source));
     findings
+}
+
+fn byte_order_mark(source: &Source) -> Option<Finding> {
+    let message = "the file starts with a byte order mark, which is printed in every prompt";
+    source.text.starts_with('\u{feff}').then(|| {
+        Finding::new(Lint::ByteOrderMark, Span::default(), message)
+            .help("save the file as UTF-8 without the mark")
+    })
 }
 
 /// What a template takes from a request.

@@ -47,6 +47,10 @@ impl<'a> Linter<'a> {
         }
         match name {
             _ if self.scopes.get(name).is_some() => {}
+            "self" | "lipsum" => {
+                let message = format!("Jinja's own `{name}` is not supported");
+                self.report(Lint::Unsupported, span, message, "choose another name");
+            }
             _ if !self.scopes.in_macro() => _ = self.unset.entry(name).or_insert(span),
             "caller" => {}
             "varargs" | "kwargs" => {

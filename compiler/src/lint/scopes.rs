@@ -81,6 +81,12 @@ impl<'a> Scopes<'a> {
         self.open.iter().rev().find_map(|scope| scope.names.get(name)).map(|binding| binding.shape)
     }
 
+    /// Whether a loop has begun since the name was set, so that a read of it may be repeated.
+    pub(super) fn is_outside_loop(&self, name: &str) -> bool {
+        let mut inner = self.open.iter().rev().take_while(|scope| !scope.names.contains_key(name));
+        inner.any(|scope| scope.kind == ScopeKind::Loop)
+    }
+
     /// The latest `set` of a name, if its scope has ended. Each is given once.
     pub(super) fn take_ended(&mut self, name: &str) -> Option<(ScopeKind, Span)> {
         for scope in self.open.iter_mut().rev() {

@@ -1,10 +1,10 @@
 //! A guess at what an expression holds. Lints need no more, and lowering does not trust it.
 
+use std::collections::{HashMap, HashSet};
+
+use super::builtins::FUNCTIONS;
 use super::walk::Linter;
 use crate::syntax::ast::{Expr, ExprKind};
-
-/// The filters that give a generator in Python and a list in minijinja.
-const LAZY_FILTERS: &[&str] = &["map", "reject", "rejectattr", "select", "selectattr", "unique"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -14,6 +14,7 @@ pub(super) enum Shape {
     Markup,
     Message,
     Messages,
+    /// A generator in Python, and a list in minijinja.
     Lazy {
         of_messages: bool,
     },
@@ -21,6 +22,17 @@ pub(super) enum Shape {
         of_messages: bool,
     },
     Namespace,
+    /// A built-in function, as a value.
+    Function,
+}
+
+/// What a macro's body needs to know from the code that comes after it.
+#[derive(Default)]
+pub(super) struct Hints<'a> {
+    /// What calls pass to each macro, by position.
+    pub(super) arguments: HashMap<(&'a str, usize), Shape>,
+    /// The names that are given a namespace.
+    pub(super) namespaces: HashSet<&'a str>,
 }
 
 impl Shape {
@@ -39,9 +51,11 @@ impl Shape {
             "trim" | "string" | "lower" | "upper" if self == Self::Markup => self,
             "trim" | "string" | "lower" | "upper" | "tojson" => Self::Text,
             "first" | "last" => self.item(),
+            "reverse" if self == Self::Messages => Self::Lazy { of_messages },
             "list" | "reverse" if of_messages => Self::Messages,
-            _ if LAZY_FILTERS.contains(&filter) => {
-                Self::Lazy { of_messages: of_messages && filter != "map" }
+            "batch" | "items" | "map" | "slice" => Self::Lazy { of_messages: false },
+            "reject" | "rejectattr" | "select" | "selectattr" | "unique" => {
+                Self::Lazy { of_messages }
             }
             _ => Self::Unknown,
         }
@@ -54,6 +68,8 @@ impl Linter<'_> {
             ExprKind::Str(_) | ExprKind::Binary("~", ..) => Shape::Text,
             ExprKind::Name(name) => match self.scopes.get(name) {
                 None if name == "messages" => Shape::Messages,
+                None if FUNCTIONS.contains(&name.as_str()) => Shape::Function,
+                None if self.hints.namespaces.contains(name.as_str()) => Shape::Namespace,
                 shape => shape.unwrap_or(Shape::Unknown),
             },
             ExprKind::Item(list, _) => self.shape(list).item(),

@@ -7,10 +7,14 @@ use super::walk::Linter;
 use crate::diagnostic::Lint;
 use crate::syntax::ast::{Apply, Expr, ExprKind, Span};
 
+/// How many read generators are remembered. Each branch copies them, so this bounds the cost.
+const MOST_GENERATORS: usize = 32;
+
 impl<'a> Linter<'a> {
     /// Checks one node, without its children.
     pub(super) fn check_value(&mut self, expr: &'a Expr) {
         match &expr.kind {
+            ExprKind::Name(name) => self.check_read_once(expr, name),
             ExprKind::Attr(subject, name) => self.check_attribute(subject, name, expr.span),
             ExprKind::Item(subject, key) => self.check_item(expr, subject, key),
             ExprKind::Slice(subject, _) => self.check_not_lazy(subject),
@@ -53,6 +57,17 @@ impl<'a> Linter<'a> {
             let message =
                 "in Python this is a generator: always true, with no length and no subscripts";
             self.report(Lint::LazySequence, value.span, message, "add `| list`");
+        }
+    }
+
+    fn check_read_once(&mut self, value: &Expr, name: &'a str) {
+        if matches!(self.shape(value), Shape::Lazy { .. })
+            && self.spent.len() < MOST_GENERATORS
+            && (!self.spent.insert(name) || self.scopes.is_outside_loop(name))
+        {
+            let message =
+                format!("in Python `{name}` is a generator, which gives each item only once");
+            self.report(Lint::LazySequence, value.span, message, "add `| list` where it is set");
         }
     }
 
@@ -108,9 +123,23 @@ impl<'a> Linter<'a> {
     fn check_filtered(&mut self, subject: &'a Expr, filter: &Apply) {
         match (filter.name.as_str(), &subject.kind) {
             ("length" | "count" | "last" | "tojson" | "string", _) => self.check_not_lazy(subject),
+            ("attr", _)
+                if !matches!(self.shape(subject), Shape::Namespace | Shape::Loop { .. }) =>
+            {
+                let message = "in Python `attr` never gives a dict's item";
+                self.report(Lint::MethodAsField, filter.span, message, "write a subscript");
+            }
+            ("format", ExprKind::Str(text)) if text.replace("%%", "").contains("%r") => {
+                self.report_repr(subject.span);
+            }
             ("default" | "d", ExprKind::Name(name)) => _ = self.optional.insert(name),
             _ => {}
         }
+    }
+
+    pub(super) fn report_repr(&mut self, format: Span) {
+        let message = "minijinja's formats have no `%r`, `!r` or `!s`";
+        self.report(Lint::PythonArguments, format, message, "use `tojson`, or write the quotes");
     }
 
     fn check_tested(&mut self, subject: &'a Expr, test: &Apply) {

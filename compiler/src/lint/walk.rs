@@ -1,10 +1,10 @@
 //! The walk that takes every node to the rules.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::guards::Guards;
 use super::scopes::{ScopeKind, Scopes};
-use super::shape::Shape;
+use super::shape::{Hints, Shape};
 use crate::diagnostic::{Finding, Lint};
 use crate::syntax::Source;
 use crate::syntax::ast::{
@@ -27,28 +27,21 @@ pub(super) struct Linter<'a> {
     /// The calls of names that were unset.
     pub(super) unset_calls: Vec<(&'a str, Span)>,
     pub(super) message_fields: BTreeMap<&'a str, Span>,
-    /// What the calls so far pass to each macro, by position.
-    pub(super) macros_given_messages: HashSet<(&'a str, usize)>,
+    pub(super) hints: Hints<'a>,
+    /// The names whose generators have been read on the way here.
+    pub(super) spent: BTreeSet<&'a str>,
     /// For each open loop, the namespace fields that its `if` reads.
     pub(super) filter_reads: Vec<HashSet<(&'a str, &'a str)>>,
     pub(super) in_loop_filter: bool,
 }
 
 impl<'a> Linter<'a> {
-    /// Walks twice: a macro comes before the calls that show which parameters are messages.
+    /// Walks twice: a macro comes before the code that shows what its names hold.
     pub(super) fn run(source: &'a Source, block: &'a Block) -> Self {
-        let first = Self::pass(source, block, HashSet::new());
-        if first.macros_given_messages.is_empty() {
-            return first;
-        }
-        Self::pass(source, block, first.macros_given_messages)
+        Self::pass(source, block, Self::pass(source, block, Hints::default()).hints)
     }
 
-    fn pass(
-        source: &'a Source,
-        block: &'a Block,
-        macros_given_messages: HashSet<(&'a str, usize)>,
-    ) -> Self {
+    fn pass(source: &'a Source, block: &'a Block, hints: Hints<'a>) -> Self {
         let mut linter = Self {
             source,
             findings: Vec::new(),
@@ -60,7 +53,8 @@ impl<'a> Linter<'a> {
             optional: HashSet::new(),
             unset_calls: Vec::new(),
             message_fields: BTreeMap::new(),
-            macros_given_messages,
+            hints,
+            spent: BTreeSet::new(),
             filter_reads: Vec::new(),
             in_loop_filter: false,
         };
@@ -113,6 +107,7 @@ impl<'a> Linter<'a> {
             StmtKind::FilterBlock { filters, body } => self.captured(filters, body),
             StmtKind::With { assignments, body } => {
                 assignments.iter().for_each(|(_, value)| self.expression(value));
+                self.check_with(assignments, body);
                 self.scoped(ScopeKind::Plain, |this| {
                     for (target, value) in assignments {
                         this.assign(target, this.shape(value), *span, false);
@@ -135,19 +130,29 @@ impl<'a> Linter<'a> {
     fn conditional(&mut self, branches: &'a [(Expr, Block)], otherwise: &'a Block) {
         let under_if = std::mem::replace(&mut self.under_if, true);
         let before = self.guards.mark();
+        let mut spent = BTreeSet::new();
         for (test, body) in branches {
             self.condition(test);
             let mark = self.guards.assume(test, true);
-            self.block(body);
+            spent.extend(self.aside(|this| this.block(body)));
             self.guards.forget(mark);
             self.guards.assume(test, false);
         }
         self.block(otherwise);
+        self.spent.extend(spent);
         self.guards.forget(before);
         self.under_if = under_if;
     }
 
+    /// Walks one of several branches, and gives what is spent at its end.
+    fn aside(&mut self, walk: impl FnOnce(&mut Self)) -> BTreeSet<&'a str> {
+        let before = self.spent.clone();
+        walk(self);
+        std::mem::replace(&mut self.spent, before)
+    }
+
     fn for_loop(&mut self, node: &'a For, tag: Span) {
+        self.check_loop(node, tag);
         self.expression(&node.items);
         let item = self.shape(&node.items).item();
         self.scoped(ScopeKind::Loop, |this| {
@@ -179,13 +184,9 @@ impl<'a> Linter<'a> {
         self.scoped(ScopeKind::Macro, |this| {
             for (index, (name, default)) in node.parameters.iter().enumerate() {
                 default.iter().for_each(|default| this.expression(default));
-                let is_message = this.macros_given_messages.contains(&(node.name.as_str(), index));
+                let shape = this.hints.arguments.get(&(node.name.as_str(), index)).copied();
                 this.check_assigned_name(name, tag);
-                this.scopes.bind(
-                    name,
-                    if is_message { Shape::Message } else { Shape::Unknown },
-                    None,
-                );
+                this.scopes.bind(name, shape.unwrap_or(Shape::Unknown), None);
             }
             this.scopes.end_parameters();
             this.block(&node.body);
@@ -197,6 +198,8 @@ impl<'a> Linter<'a> {
             Target::Name(name) => {
                 self.check_assigned_name(name, tag);
                 self.scopes.bind(name, shape, by_set.then_some(tag));
+                self.spent.remove(name.as_str());
+                self.hints.namespaces.extend((shape == Shape::Namespace).then_some(name.as_str()));
             }
             Target::Field { namespace, field } => self.check_assigned_field(namespace, field, tag),
             Target::Unpack(targets) => {
@@ -257,7 +260,12 @@ impl<'a> Linter<'a> {
             ExprKind::Filter(subject, apply) | ExprKind::Test(subject, apply) => {
                 // A test of the subject's type is itself the guard.
                 let mark = self.guards.assume(expr, true);
-                self.expression(subject);
+                match &subject.kind {
+                    ExprKind::Name(name) if matches!(expr.kind, ExprKind::Test(..)) => {
+                        self.read(name, subject.span);
+                    }
+                    _ => self.expression(subject),
+                }
                 self.guards.forget(mark);
                 self.arguments(&apply.arguments);
             }
@@ -275,11 +283,13 @@ impl<'a> Linter<'a> {
     fn choice(&mut self, test: &'a Expr, then: &'a Expr, otherwise: Option<&'a Expr>) {
         let under_if = std::mem::replace(&mut self.under_if, true);
         self.condition(test);
+        let mut spent = BTreeSet::new();
         for (branch, holds) in [(Some(then), true), (otherwise, false)] {
             let mark = self.guards.assume(test, holds);
-            branch.into_iter().for_each(|branch| self.expression(branch));
+            spent.extend(self.aside(|this| branch.into_iter().for_each(|it| this.expression(it))));
             self.guards.forget(mark);
         }
+        self.spent.extend(spent);
         self.under_if = under_if;
     }
 }
