@@ -5,9 +5,10 @@ mod play;
 #[path = "../../tests/conversation/work.rs"]
 mod work;
 
-use chat_template::{Loaded, Options, Template};
+use chat_template::{Conversation, Loaded, Options, Template};
 use chat_template_corpus::{Entry, entries};
 use chat_template_testkit::cases::assert_none;
+use chat_template_testkit::json::array;
 use work::Talk;
 
 /// More games find rarer faults: set this variable to their number.
@@ -67,4 +68,51 @@ fn most_templates_cost_what_changed_and_the_rest_are_linted_and_listed() {
     println!("{flat} of {} cost what changed", entries().len());
     assert_none(&faults);
     assert!(entries().len() < 140 || flat >= 115, "only {flat} are flat");
+}
+
+#[test]
+fn a_full_render_of_gpt_oss_is_linear() {
+    for entry in entries().iter().filter(|entry| entry.name.starts_with("gpt-oss")) {
+        let template = entry.loaded().unwrap();
+        let [short, long] = [1_000, 11_000].map(|count| {
+            let options = work::options(Options::default());
+            let mut conversation = Conversation::with_options(&*template, options);
+            conversation.sync_json(Talk::Tools.body(count).json().as_bytes()).unwrap();
+            conversation.work()
+        });
+        assert!(long <= 12 * short, "{}: {short}, then {long}", entry.name);
+    }
+}
+
+/// The allocations in warm updates that go back and forth, unless the template refuses them.
+fn warm_allocations(template: &dyn Template, talk: Talk) -> Option<u64> {
+    let mut body = talk.body(8);
+    let (short, count, turn) = (body.json(), body.messages.len(), talk.round(8).remove(0));
+    let added = array(&turn);
+    body.messages.extend(turn);
+    let long = body.json();
+    let mut conversation = Conversation::with_options(template, work::options(Options::default()));
+    let mut round = || {
+        conversation.sync_json(short.as_bytes()).is_ok()
+            && conversation.append_json(added.as_bytes()).is_ok()
+            && conversation.rewind(count).is_ok()
+            && conversation.sync_json(long.as_bytes()).is_ok()
+    };
+    let is_accepted = round() && round();
+    let rounds = || (0..50).for_each(|_| assert!(round()));
+    is_accepted.then(|| allocation_counter::measure(rounds).count_total)
+}
+
+#[test]
+fn warm_updates_allocate_nothing() {
+    let mut faults = Vec::new();
+    for entry in entries() {
+        let template = entry.loaded().unwrap();
+        for talk in [Talk::Plain, Talk::Tools] {
+            if let Some(count @ 1..) = warm_allocations(&*template, talk) {
+                faults.push(format!("{}, {talk:?}: {count} allocations", entry.name));
+            }
+        }
+    }
+    assert_none(&faults);
 }

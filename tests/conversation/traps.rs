@@ -1,9 +1,9 @@
 //! Runs of calls that seeded games seldom or never make.
 
 use chat_template::templates::Qwen36;
-use chat_template::{Conversation, ErrorKind, Limits, Loaded, Options, Renderer, Template};
-use chat_template_testkit::Body;
+use chat_template::{Conversation, ErrorKind, Limits, Loaded, Options, Renderer, Spans, Template};
 use chat_template_testkit::json::{message, string};
+use chat_template_testkit::{Body, workloads};
 
 use crate::play::common_prefix;
 use crate::work::Talk;
@@ -24,6 +24,8 @@ fn check(template: impl Template, options: Options, bodies: &[Body]) {
         let expected = renderer.render_json(json.as_bytes()).unwrap();
         let update = conversation.sync_json(json.as_bytes()).unwrap();
         assert_eq!((update.prompt, update.keep), (expected, common_prefix(&old, expected)));
+        let spans = |spans: Option<Spans<'_>>| spans.map(|it| it.iter().collect::<Vec<_>>());
+        assert_eq!(spans(update.spans), spans(renderer.spans()));
     }
 }
 
@@ -108,4 +110,18 @@ fn a_clone_goes_on_at_the_cost_of_its_original() {
         conversation.work()
     });
     assert_eq!(cloned, original);
+}
+
+#[test]
+fn a_long_prompt_can_be_written_again_and_differ_anywhere() {
+    let mut bodies = [1; 5].map(|seed| workloads::chat(seed, 100));
+    for (body, (turn, edited)) in
+        bodies[1..].iter_mut().zip([None, Some(90), Some(40), Some(1)].into_iter().enumerate())
+    {
+        body.set("chat_template_kwargs", format!(r#"{{"unused":{turn}}}"#));
+        edited.into_iter().for_each(|at| body.messages[at] = message("user", r#""Edited.""#, &[]));
+    }
+    for spans in [false, true] {
+        check(Qwen36, Options::default().spans(spans), &bodies);
+    }
 }

@@ -2,10 +2,11 @@
 //!
 //! Only speed and advice rest on these facts, so they say what is likely rather than what is sure.
 
+use chat_template_runtime::Types;
 use chat_template_runtime::ops::Role;
 
 use super::{Flow, VarSet};
-use crate::ir::{Const, Node, Program, Var};
+use crate::ir::{Const, Node, Program, Var, makes_generator};
 
 /// A round for each link in a chain of variables would be quadratic.
 const MAX_ROUNDS: usize = 24;
@@ -20,7 +21,8 @@ pub(crate) struct History {
     restless: VarSet,
     /// The sequences that start at the last message.
     backwards: VarSet,
-    namespaces: VarSet,
+    /// The variables that hold an object, which can change without being set.
+    objects: VarSet,
 }
 
 impl History {
@@ -35,7 +37,7 @@ impl History {
                 | history.growing.add(&found.growing)
                 | history.restless.add(&found.restless)
                 | history.backwards.add(&found.backwards)
-                | history.namespaces.add(&found.namespaces);
+                | history.objects.add(&found.objects);
             if !grew {
                 return history;
             }
@@ -67,14 +69,12 @@ impl History {
     }
 
     fn learn_value(&self, var: Var, value: &Node, found: &mut Self) {
-        let is_namespace = value.applied(Role::Function, "namespace").is_some()
-            || matches!(value, Node::Get(other) if self.is_namespace(*other));
         let facts = [
             (self.moves(value), &mut found.moving),
             (self.grows(value), &mut found.growing),
             (self.is_restless(value), &mut found.restless),
             (self.runs_backwards(value), &mut found.backwards),
-            (is_namespace, &mut found.namespaces),
+            (self.is_object(value), &mut found.objects),
         ];
         facts.into_iter().filter(|fact| fact.0).for_each(|(_, vars)| vars.insert(var));
     }
@@ -117,7 +117,7 @@ impl History {
             let Node::Op(op, arguments, _) = node else { return false };
             match (op.name, &arguments[..]) {
                 ("length" | "count" | "last", [list])
-                | ("item", [list, Node::Const(Const::Int(..0))]) => self.grows(list),
+                | ("item" | "slice", [list, Node::Const(Const::Int(..0)), ..]) => self.grows(list),
                 ("+" | "-" | "*" | "//" | "%" | "~" | "field" | "to_text" | "watch", _) => {
                     arguments.iter().any(|it| self.is_restless(it))
                 }
@@ -138,8 +138,15 @@ impl History {
         })
     }
 
-    pub(crate) fn is_namespace(&self, var: Var) -> bool {
-        self.namespaces.contains(var)
+    /// Whether the value is or holds an object, such as a namespace or a generator.
+    pub(crate) fn is_object(&self, node: &Node) -> bool {
+        any_outcome(node, &self.objects, &|node| match node {
+            Node::Op(op, items, _) if matches!(op.name, "list" | "tuple" | "dict") => {
+                op.role == Role::Operator && items.iter().any(|it| self.is_object(it))
+            }
+            Node::Op(op, ..) => op.result == Types::OBJECT || makes_generator(op),
+            _ => false,
+        })
     }
 
     /// Whether a loop makes a pass for each message.

@@ -52,7 +52,8 @@ impl Lowering<'_> {
     fn lower(&mut self, node: &mut Node, is_first: bool, changing: &[Var], setup: &mut Vec<Node>) {
         let reads_all = node.applied(Role::Filter, "list").is_some()
             || node.operands("iterate").is_some_and(|it| it[1] == Node::bool(false));
-        let is_reader = reads_all || node.applied(Role::Filter, "first").is_some();
+        let is_reader = reads_all
+            || ["first", "join"].iter().any(|it| node.applied(Role::Filter, it).is_some());
         let item = self.names.len();
         let chain = is_reader.then(|| self.chain(&node.children()[0], item)).flatten();
         if let Some(chain) = chain

@@ -4,7 +4,7 @@
 //! what is gathered from system messages is taken to stay small.
 
 use chat_template_runtime::Types;
-use chat_template_runtime::ops::Role;
+use chat_template_runtime::ops::{Op, Role};
 
 use crate::analysis::{History, VarSet, is_quick};
 use crate::diagnostic::{Finding, Lint};
@@ -27,8 +27,9 @@ const BACKWARDS: Cause = (
     "end it with `break` once it has its answer, or go forwards and keep the last match",
 );
 const OBJECT: Cause = (
-    "this loop uses a namespace that is passed around as a value, so each turn runs all of it",
-    "use the namespace only by its own name, as in `ns.field`",
+    "this loop uses an object that can change unseen, so each turn runs all of it",
+    "keep state in a namespace that is used only by its own name, as in `ns.field`, \
+     rather than in a cycler, a joiner, a generator or a namespace that is passed around",
 );
 const CLOCK: Cause = (
     "this loop reads the clock with a format that is not a literal, so each turn runs all of it",
@@ -98,9 +99,7 @@ impl Checker<'_> {
             }
             Node::Print(value, place) if history.grows(value) => self.add(*place, WALK),
             Node::Op(op, arguments, place)
-                if !is_quick(op, arguments)
-                    && !(op.role == Role::Filter && matches!(op.name, "list" | "reverse"))
-                    && arguments.iter().any(|it| history.grows(it)) =>
+                if walks(op, arguments) && arguments.iter().any(|it| history.grows(it)) =>
             {
                 self.add(*place, WALK);
             }
@@ -114,7 +113,12 @@ impl Checker<'_> {
         let history = self.history;
         if history.runs_backwards(sequence) {
             Some(BACKWARDS)
-        } else if site.inputs.iter().any(|&var| history.is_namespace(var)) {
+        } else if site
+            .inputs
+            .iter()
+            .chain(&site.positions)
+            .any(|&var| history.is_object(&Node::Get(var)))
+        {
             Some(OBJECT)
         } else {
             let carried = self.facts.flow.writes(body);
@@ -132,10 +136,23 @@ impl Checker<'_> {
         };
         match (node, node.operands("watch")) {
             (_, Some([_, position @ Node::Get(var)])) if site.positions.contains(var) => {
-                self.history.is_restless(position)
+                // The store sees how much of the messages themselves is read.
+                let is_copy = !self.facts.typing.of(position).meets(Types::MESSAGES);
+                self.history.is_restless(position) || is_copy && self.history.grows(position)
             }
             (Node::If(parts), _) if parts[0].any(&singles_out) => false,
             _ => node.children().iter().any(|child| self.pins(child, each, site)),
         }
+    }
+}
+
+/// Whether an operation reads or copies each item of a list.
+fn walks(op: &Op, arguments: &[Node]) -> bool {
+    match (op.role, op.name, arguments) {
+        (Role::Filter, "list" | "reverse", _) => false,
+        (Role::Operator, "slice", [.., step]) => {
+            step.as_int().is_some_and(|it| it.unsigned_abs() > 1)
+        }
+        _ => !is_quick(op, arguments),
     }
 }
