@@ -5,7 +5,7 @@ use chat_template::reply::{Format, Parser, Stop, Tools};
 use clap::Args;
 
 use crate::input::Input;
-use crate::output::print_json;
+use crate::output::{complain, print_json};
 
 /// Read a model's reply on standard input, and print the OpenAI assistant message
 #[derive(Args)]
@@ -40,9 +40,13 @@ impl Reply {
             }
             None => Tools::default(),
         };
+        let reply = Input::Stdin.read()?;
+        if format.to_string() == "hy3" && reply.contains(":opensource>") {
+            complain("warning: Hy3's markers are read as text without --marker-suffix :opensource");
+        }
         let mut parser = Parser::new(format, tools);
         parser.start_in_reasoning(self.in_reasoning);
-        parser.push(&Input::Stdin.read()?);
+        parser.push(&reply);
         parser.finish(if self.truncated { Stop::Length } else { Stop::EndOfTurn });
         print_json(parser.message())
     }

@@ -6,6 +6,7 @@ use std::mem::take;
 use chat_template_runtime::ops::json::escape_minimal as escape;
 use jiter::Jiter;
 
+use super::python::respell;
 use super::schema::Types;
 
 /// The object of the call in progress. Everything is appended to the `out` of each method.
@@ -20,6 +21,8 @@ pub(super) struct Arguments {
     streaming: bool,
     /// Scratch for checking JSON.
     tape: Vec<u8>,
+    /// Scratch for a container that is not JSON as it stands.
+    respelt: String,
 }
 
 impl Arguments {
@@ -96,8 +99,16 @@ impl Arguments {
             out.push_str(word);
         } else if (!is_text || has_shape(text, types)) && is_json(text, &mut self.tape) {
             respace(text, out);
+        } else if is_text {
+            return false;
+        } else if text.starts_with(['[', '{']) && has_shape(text, types) {
+            respell(text, &mut self.respelt);
+            if !is_json(&self.respelt, &mut self.tape) {
+                return false;
+            }
+            respace(&self.respelt, out);
         } else {
-            return !is_text && write_python_number(text, types, out);
+            return write_python_number(text, types, out);
         }
         true
     }

@@ -151,6 +151,25 @@ impl<'a> Cursor<'a> {
         self.skip(self.rest.bytes().take(MAX_GAP).take_while(u8::is_ascii_whitespace).count())
     }
 
+    /// Whether there is a next byte, and it passes `test`.
+    pub fn starts_with(self, test: impl FnOnce(u8) -> bool) -> Match<bool> {
+        match self.rest.bytes().next() {
+            None if self.stop.is_none() => Err(Miss::Short(Awaited::default())),
+            next => Ok(next.is_some_and(test)),
+        }
+    }
+
+    /// The next byte of this line that is not whitespace, or a newline if there is none.
+    pub fn next_in_line(self) -> Match<u8> {
+        let mut ahead = self.rest.bytes().take(MAX_GAP);
+        match ahead.find(|&byte| byte == b'\n' || !byte.is_ascii_whitespace()) {
+            None if self.stop.is_none() && self.rest.len() < MAX_GAP => {
+                Err(Miss::Short(Awaited::default()))
+            }
+            next => Ok(next.unwrap_or(b'\n')),
+        }
+    }
+
     /// Reads a name or a key up to the first place where `ends` matches, and trims it.
     #[inline]
     pub fn label(self, ends: impl Fn(Self) -> Match<Self>) -> Match<(&'a str, Self)> {

@@ -29,6 +29,8 @@ pub(super) struct Fences {
     line: Line,
     /// Counted within the line.
     odd_backticks: bool,
+    /// The line before this one opened the fence.
+    first_line: bool,
 }
 
 impl Fences {
@@ -43,13 +45,19 @@ impl Fences {
 
     fn step(&mut self, byte: u8) {
         if byte == b'\n' {
-            *self = Self { open: self.after_line(), ..Self::default() };
+            let open = self.after_line();
+            let first_line = open.is_some() && self.open.is_none();
+            *self = Self { open, first_line, ..Self::default() };
             return;
         }
         self.odd_backticks ^= byte == b'`';
         let blank = byte.is_ascii_whitespace();
         self.line = match self.line {
             Line::Indent if blank => Line::Indent,
+            // A fence may open after a list item's marker.
+            Line::Indent if self.open.is_none() && b"-*+.)0123456789".contains(&byte) => {
+                Line::Indent
+            }
             Line::Indent if matches!(byte, b'`' | b'~') => Line::Run(Run { mark: byte, len: 1 }),
             Line::Run(run) if byte == run.mark => Line::Run(Run { len: run.len + 1, ..run }),
             Line::Run(run) if run.len >= 3 => Line::Fence { run, info: !blank },
@@ -76,6 +84,13 @@ impl Fences {
 
     pub fn in_fence(&self) -> bool {
         self.after_line().is_some()
+    }
+
+    /// Whether what comes after `newlines` more newlines starts the first line in a fence, which
+    /// was then opened to show it.
+    pub fn starts_fence(mut self, newlines: usize) -> bool {
+        (0..newlines).for_each(|_| self.step(b'\n'));
+        self.first_line && matches!(self.line, Line::Indent)
     }
 
     pub fn in_span(&self) -> bool {

@@ -8,6 +8,9 @@ use super::format::Format;
 use super::message::Stop;
 use super::tools::Tools;
 
+/// The most bytes between the brackets of a tag that the format does not have.
+const MAX_TAG: usize = 64;
+
 #[derive(Clone, Debug)]
 pub(super) struct Grammar {
     /// A damaged call is believed only if it names one of these.
@@ -18,6 +21,8 @@ pub(super) struct Grammar {
     turn_end: String,
     pub think_open: Tag,
     pub think_close: Tag,
+    /// What the models sometimes write for `think_close`.
+    pub think_misspelt: Vec<Tag>,
     pub group_open: Tag,
     pub group_close: Tag,
     call_open: Tag,
@@ -59,6 +64,7 @@ impl Grammar {
                 turn_end: "<|im_end|>\n".into(),
                 think_open: Tag::exact("<think>"),
                 think_close: Tag::exact("</think>"),
+                think_misspelt: ["</thinking>", "</ think>", "</think >"].map(Tag::exact).into(),
                 group_open: Tag::exact("<tool_call>"),
                 group_close: Tag::exact("</tool_call>"),
                 call_open: Tag::exact("<function="),
@@ -79,6 +85,7 @@ impl Grammar {
                     turn_end: format!("<｜hy_eos{marker_suffix}｜>\n"),
                     think_open: tag("think"),
                     think_close: tag("/think"),
+                    think_misspelt: Vec::new(),
                     group_open: tag("tool_calls"),
                     group_close: tag("/tool_calls"),
                     call_open: tag("tool_call"),
@@ -119,8 +126,15 @@ impl Grammar {
 
     /// Matches the start of a call, up to the end of its name.
     pub fn opener<'a>(&self, at: Cursor<'a>, bare: Bare) -> Match<(Opener<'a>, Cursor<'a>)> {
-        let grouped = at.tag(&self.group_open).and_then(|at| at.gap().tag(&self.call_open));
-        grouped.and_then(|at| self.name_or_cut(at)).or_try(|| {
+        let grouped = at.tag(&self.group_open).and_then(|at| {
+            let (opener, after) = self.name_or_cut(at.gap().tag(&self.call_open)?)?;
+            // Unless all else is as in a real call, a sentence that goes on makes it a mention.
+            if !(at.rest.starts_with('\n') && self.tools.find(opener.name).is_some()) {
+                require(matches!(after.next_in_line()?, b'\n' | b'<'))?;
+            }
+            Ok((opener, after))
+        });
+        grouped.or_try(|| {
             require(bare != Bare::Never)?;
             let at = at.tag(&self.call_open)?;
             if bare == Bare::Always {
@@ -153,11 +167,23 @@ impl Grammar {
             Dialect::Qwen => self.call_goes_on(end).map(|()| end)?,
             Dialect::Hy { name_close, .. } => end.gap().tag(name_close).or_try(|| {
                 require(self.tools.find(name).is_some())?;
-                self.stray(end.gap()).map(drop).or_try(|| self.call_goes_on(end))?;
-                Ok(end)
+                self.wrong_tag(end.gap()).or_try(|| {
+                    self.stray(end.gap()).map(drop).or_try(|| self.call_goes_on(end)).and(Ok(end))
+                })
             })?,
         };
         Ok((name, after))
+    }
+
+    /// Matches any tag that stands where the one that closes a name should.
+    fn wrong_tag<'a>(&self, at: Cursor<'a>) -> Match<Cursor<'a>> {
+        require(at.starts_with(|byte| byte == b'<')?)?;
+        require(at.any_tag([&self.call_close, &self.group_close]).is_err())?;
+        let name = at.rest.bytes().skip(1).take(MAX_TAG);
+        let len = name.take_while(|b| b.is_ascii_alphanumeric() || b"/_:".contains(b)).count();
+        let end = at.skip(1 + len);
+        require(end.starts_with(|byte| byte == b'>')?)?;
+        self.call_goes_on(end.skip(1)).and(Ok(end.skip(1)))
     }
 
     /// Matches if the next tag is one that may follow a name or a value.
@@ -182,7 +208,9 @@ impl Grammar {
                 Ok((key, end.skip(usize::from(end.rest.starts_with('>')))))
             }
             Dialect::Hy { key_close, value_open, .. } => {
-                let (key, end) = at.label(|end| end.tag(key_close))?;
+                let others = [value_open, &self.call_close, &self.group_close];
+                let (key, end) =
+                    at.label(|end| end.tag(key_close).or_try(|| end.any_tag(others).and(Ok(end))))?;
                 Ok((key, end.gap().tag(value_open)?))
             }
         }
@@ -227,8 +255,16 @@ impl Grammar {
             }
             self.next_call(after).map(drop)
         };
-        let call = at.tag(&self.call_close).map(Cursor::gap);
-        call.and_then(|after| last(after).or_try(|| after.tag(&self.group_close).map(drop)))
+        // Closing tags that stand together in a line that goes on are part of the value.
+        let both = |between: Cursor<'_>| {
+            let after = between.gap().tag(&self.group_close)?;
+            match between.next_in_line()? {
+                b'\n' => Ok(()),
+                _ if after.next_in_line()? == b'\n' => Ok(()),
+                _ => self.next_call(after.gap()).map(drop),
+            }
+        };
+        (at.tag(&self.call_close).and_then(|after| last(after.gap()).or_try(|| both(after))))
             .or_try(|| last(at.tag(&self.group_close)?.gap()))
     }
 }

@@ -26,6 +26,7 @@
 mod arguments;
 mod cursor;
 mod draft;
+mod example;
 mod fence;
 mod format;
 mod grammar;
@@ -33,6 +34,7 @@ mod machine;
 mod message;
 mod openai;
 mod parser;
+mod python;
 mod schema;
 mod tools;
 

@@ -11,7 +11,7 @@ const QWEN_SOUP: &[&str] = &[
     "<think>", "</think>", "<tool_call>", "</tool_call>", "<function=", "<function=put>",
     "<tool_call>\n<function=put>\n", "</function>", "<parameter=", "<parameter=text>",
     "<parameter=label>\n", "< parameter = count >", "<parameter=items>", "</parameter>",
-    "</ parameter >", "<|im_end|>",
+    "</ parameter >", "<|im_end|>", "\n</thinking>", "<function=x>", "</function></tool_call>",
 ];
 
 #[rustfmt::skip]
@@ -47,8 +47,9 @@ fn a_written_message_parses_to_itself() {
     let mut rng = Rng::with_seed(1);
     for format in FORMATS {
         let mut parser = parser(format);
-        for _ in 0..500 {
-            let turn = Turn::random(&mut rng);
+        for unclosed in ["", "", "It`s so.", "So\n```\nls"].repeat(150) {
+            let mut turn = Turn::random(&mut rng);
+            turn.content += unclosed;
             let text = turn.written(format);
             let chunks = chunks(&text, || rng.usize(..12));
             let reply = stream(&mut parser, turn.thinks(), chunks, Stop::EndOfTurn);

@@ -29,6 +29,7 @@ fn formats_parse_and_print() {
 fn tools_come_from_an_array_or_a_request() {
     assert_eq!(count_argument(TOOLS), r#"{"count": 1}"#);
     assert_eq!(count_argument(&format!(r#" {{"tools": {TOOLS}}}"#)), r#"{"count": 1}"#);
+    assert_eq!(count_argument(&format!("\u{feff}{TOOLS}\r\n")), r#"{"count": 1}"#);
     for none in ["[]", "null", r#"{"messages": []}"#, r#"[{"type": "web_search"}]"#] {
         assert_eq!(count_argument(none), r#"{"count": "1"}"#);
     }

@@ -45,6 +45,14 @@ fn hy3s_markers_take_a_suffix() {
 }
 
 #[test]
+fn a_missing_suffix_is_pointed_out() {
+    let folder = Folder::new("", "").with("reply", "Hm.</think:opensource>Yes.");
+    let run = folder.run("reply --format hy3 --in-reasoning < reply");
+    assert!(run.status == Some(0) && run.stderr.contains("--marker-suffix :opensource"), "{run:?}");
+    folder.run("reply --format hy3:opensource --in-reasoning < reply").ok();
+}
+
+#[test]
 fn a_call_that_was_cut_off_is_not_one_to_run() {
     let reply = "<tool_call>\n<function=brew>\n<parameter=cups>\n2\n</parameter>\n";
     let message = parse("--format qwen3_xml --truncated", reply);

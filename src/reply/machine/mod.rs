@@ -1,11 +1,12 @@
 //! The state machine that every format shares: it sorts text into reasoning, content and calls.
 
+mod ahead;
 mod token;
 
+use self::ahead::Undecided;
 use self::token::Token;
 use super::arguments::Arguments;
 use super::cursor::{Awaited, Cursor, Miss, next_marker};
-use super::draft::{Lookahead, Verdict};
 use super::fence::Fences;
 use super::grammar::{Grammar, Opener};
 use super::message::{Message, Stop};
@@ -30,6 +31,13 @@ struct State {
     group: Group,
     thinking: bool,
     thought_calls: ThoughtCalls,
+    undecided: Option<Undecided>,
+    /// Calls inside values are no longer looked for, since looking again would not be linear.
+    values_are_plain: bool,
+    /// The content has named the tag that opens a think block, so the closing one is text too.
+    think_mentioned: bool,
+    /// This think block does not end at a misspelt tag.
+    misspelt_is_text: bool,
     tool: Option<ToolId>,
     fences: Fences,
     /// How many of the newlines that come next are framing.
@@ -64,7 +72,6 @@ enum Group {
 enum ThoughtCalls {
     #[default]
     NoneYet,
-    Undecided(Lookahead),
     Text,
     Real,
 }
@@ -79,7 +86,12 @@ impl Machine {
     /// Reads as much as can be understood, and returns the rest, to be given again with more.
     #[inline]
     pub fn read<'a>(&mut self, grammar: &Grammar, mut at: Cursor<'a>) -> Cursor<'a> {
-        while !at.rest.is_empty() && self.settle_thought_calls(grammar, at) {
+        while !at.rest.is_empty() {
+            if self.state.undecided.is_some() {
+                let Some(after) = self.settle(grammar, at) else { break };
+                at = after;
+                continue;
+            }
             if self.state.framing_ahead > 0 {
                 let newline = usize::from(at.rest.starts_with('\n'));
                 self.state.framing_ahead = (self.state.framing_ahead - 1) * newline;
@@ -130,17 +142,6 @@ impl Machine {
         }
     }
 
-    /// Returns false while the text at `at` is a call that may be a draft.
-    #[inline]
-    fn settle_thought_calls(&mut self, grammar: &Grammar, at: Cursor<'_>) -> bool {
-        let ThoughtCalls::Undecided(lookahead) = &mut self.state.thought_calls else { return true };
-        let Some(verdict) = lookahead.verdict(at, &grammar.think_close) else { return false };
-        self.state.thinking = verdict != Verdict::EndsThinking;
-        self.state.thought_calls =
-            if verdict == Verdict::Draft { ThoughtCalls::Text } else { ThoughtCalls::Real };
-        true
-    }
-
     /// Reads `newlines` newlines and the `<` after them, unless that takes more text.
     fn marker<'a>(
         &mut self,
@@ -164,18 +165,19 @@ impl Machine {
                 return Some(at.skip(len));
             }
         };
-        match (token, self.state.thought_calls) {
-            (Token::Call(_), ThoughtCalls::NoneYet) if self.state.thinking => {
-                self.state.thought_calls = ThoughtCalls::Undecided(Lookahead::default());
-                return Some(at);
-            }
-            (Token::GroupMention, _) => {
-                self.text(grammar, &at.rest[..at.rest.len() - after.rest.len()]);
-            }
-            _ => {}
+        if let Some(undecided) = self.doubt(token, newlines) {
+            self.state.undecided = Some(undecided);
+            return Some(at);
+        }
+        if matches!(token, Token::GroupMention | Token::ThinkMention) {
+            self.text(grammar, &at.rest[..at.rest.len() - after.rest.len()]);
         }
         self.apply(grammar, token, framing);
         Some(after)
+    }
+
+    fn answer_is_empty(&self) -> bool {
+        self.message.content.is_empty() && !self.message.has_calls()
     }
 
     /// Whether only the tags of a call have come since that call began.
@@ -194,10 +196,11 @@ impl Machine {
                 self.close_call();
                 self.begin_section(grammar, false, 2 * framed);
             }
-            Token::ThinkClose if self.message.content.is_empty() && !self.message.has_calls() => {
+            Token::ThinkClose if self.answer_is_empty() => {
                 self.begin_section(grammar, false, 2 * framed);
             }
             Token::ThinkClose | Token::Stray => self.text(grammar, framing),
+            Token::ThinkMention => self.state.think_mentioned = true,
             Token::GroupMention => self.state.group = Group::Mentioned,
             Token::GroupClose => {
                 self.close_call();
@@ -228,7 +231,7 @@ impl Machine {
                 self.state.place = Place::Call;
             }
             Token::Torn if self.state.place == Place::Call => self.state.place = Place::CutOff,
-            Token::Torn => {}
+            Token::Torn | Token::MisspeltThinkClose | Token::QuotedCalls => {}
         }
     }
 

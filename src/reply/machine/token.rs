@@ -12,6 +12,12 @@ type Found<'a> = Match<(Token<'a>, Cursor<'a>)>;
 pub(super) enum Token<'a> {
     ThinkOpen,
     ThinkClose,
+    /// It counts only if the proper tag never comes.
+    MisspeltThinkClose,
+    /// A think block's opening tag in the content, where it is text.
+    ThinkMention,
+    /// Calls in code or in a value.
+    QuotedCalls,
     GroupMention,
     GroupClose,
     Call(Opener<'a>),
@@ -38,7 +44,11 @@ impl Machine {
                     key != self.arguments.key() && parameters.is_some_and(|p| p.declares(key))
                 };
                 let starts_line = starts_line || self.arguments.value_is_empty();
-                Ok((Token::ValueClose, grammar.value_end(at, starts_line, is_sibling)?))
+                let end = grammar.value_end(at, starts_line, is_sibling);
+                end.map(|after| (Token::ValueClose, after)).or_try(|| {
+                    require(!self.state.values_are_plain)?;
+                    quoted_calls(grammar, at)
+                })
             }
             Place::Call => (grammar.key(at).map(|(key, after)| (Token::Key(key), after)))
                 .or_try(|| Ok((Token::CallClose, at.tag(&grammar.call_close)?)))
@@ -49,28 +59,70 @@ impl Machine {
     }
 
     fn prose_token<'a>(&self, grammar: &Grammar, at: Cursor<'a>, starts_line: bool) -> Found<'a> {
-        let State { thinking, thought_calls, fences, .. } = &self.state;
-        let lax = grammar.is_lax();
-        // Unframed content has real calls in mid-line, where a lone backtick must not hide them.
-        let in_span = grammar.is_framed() && !starts_line && fences.in_span();
+        let State { thinking, thought_calls, fences, .. } = self.state;
+        let in_span = !starts_line && fences.in_span();
         let quoted = in_span || fences.in_fence();
-        let calls = !thinking || lax && !matches!(thought_calls, ThoughtCalls::Text);
-        require(calls && !quoted)
-            .and_then(|()| self.call_token(grammar, at))
+        let calls = !thinking || grammar.is_lax() && !matches!(thought_calls, ThoughtCalls::Text);
+        let call = match quoted {
+            false if calls => self.call_token(grammar, at),
+            // Unframed content has real calls in mid-line, where a lone backtick must not hide them.
+            true if !thinking && !(in_span && grammar.is_framed()) => quoted_calls(grammar, at),
+            _ => Err(Miss::No),
+        };
+        call.or_try(|| match thinking {
+            true => self.reasoning_token(grammar, at, starts_line, quoted),
+            false if quoted => Err(Miss::No),
+            false => self.content_token(grammar, at, starts_line),
+        })
+    }
+
+    fn reasoning_token<'a>(
+        &self,
+        grammar: &Grammar,
+        at: Cursor<'a>,
+        starts_line: bool,
+        quoted: bool,
+    ) -> Found<'a> {
+        let closer = at.tag(&grammar.think_close).and_then(|after| {
+            let in_span = !starts_line && self.state.fences.in_span();
+            require(!(in_span && after.starts_with(|byte| byte == b'`')?))?;
+            Ok((Token::ThinkClose, after))
+        });
+        closer
             .or_try(|| {
-                require(*thinking || lax && !quoted)?;
-                Ok((Token::ThinkClose, at.tag(&grammar.think_close)?))
+                let after = at.tag(&grammar.think_open)?;
+                if self.message.reasoning.is_empty() && self.answer_is_empty() {
+                    return Ok((Token::ThinkOpen, after));
+                }
+                require(grammar.is_lax() && !quoted && !self.in_sentence(after, starts_line)?)?;
+                Ok((Token::Stray, after))
             })
             .or_try(|| {
-                let Message { reasoning, content, .. } = &self.message;
-                let first = content.is_empty() && !self.message.has_calls();
-                let token = match thinking {
-                    _ if first && reasoning.is_empty() => Token::ThinkOpen,
-                    true if lax && !quoted => Token::Stray,
-                    _ => return Err(Miss::No),
-                };
-                Ok((token, at.tag(&grammar.think_open)?))
+                require(!self.state.misspelt_is_text && starts_line && !quoted)?;
+                Ok((Token::MisspeltThinkClose, at.any_tag(&grammar.think_misspelt)?))
             })
+    }
+
+    fn content_token<'a>(&self, grammar: &Grammar, at: Cursor<'a>, starts_line: bool) -> Found<'a> {
+        let first = self.message.reasoning.is_empty() && self.answer_is_empty();
+        require(first || grammar.is_lax())?;
+        let opener = if first { Token::ThinkOpen } else { Token::ThinkMention };
+        at.tag(&grammar.think_open).map(|after| (opener, after)).or_try(|| {
+            require(grammar.is_lax() && !self.state.think_mentioned)?;
+            let after = at.tag(&grammar.think_close)?;
+            require(!self.in_sentence(after, starts_line)?)?;
+            Ok((Token::ThinkClose, after))
+        })
+    }
+
+    /// Whether the tag that ends at `after` stands in a sentence as a word does.
+    fn in_sentence(&self, after: Cursor<'_>, starts_line: bool) -> Match<bool> {
+        let Message { reasoning, content, .. } = &self.message;
+        let before = if self.state.thinking { reasoning } else { content };
+        if starts_line || self.state.before_prose || !before.ends_with([' ', '(', '"', '\'']) {
+            return Ok(false);
+        }
+        after.starts_with(|byte| b" .,;:!?)\"'".contains(&byte))
     }
 
     fn call_token<'a>(&self, grammar: &Grammar, at: Cursor<'a>) -> Found<'a> {
@@ -96,4 +148,9 @@ impl Machine {
                 Ok((Token::GroupMention, at.tag(&grammar.group_open)?))
             })
     }
+}
+
+/// Matches a call's opening tags. They stay unread until it is known what they are.
+fn quoted_calls<'a>(grammar: &Grammar, at: Cursor<'a>) -> Found<'a> {
+    grammar.opener(at, Bare::Never).map(|_| (Token::QuotedCalls, at))
 }
