@@ -10,7 +10,7 @@ use chat_template_testkit::json::{array, message, object, string, tool, tool_cal
 const CONVERSATIONS: &[&str] = &[
     "u", "su", "du", "sdu", "ssu", "dsu", "suau", "uasu", "uadu", "suasu", "duadu", "suaus",
     "uauau", "uct", "suct", "ductau", "suptt", "suctct", "suctauct", "suctdu", "sductasu", "suet",
-    "suetau",
+    "suetau", "s", "sd", "sssu", "sddu", "sut", "suat", "sucut",
 ];
 
 /// Templates that fail on some of these in transformers too, however the request is shaped.
@@ -24,6 +24,9 @@ const FAILING: &[&str] = &[
     "kimi-k2-instruct",
     "mirothinker",
 ];
+
+/// Templates that read the message after the system message, and so fail if there is none.
+const NEED_A_TURN: &[&str] = &["hammer2.1", "nemotron-nano-v2"];
 
 /// Templates that print a tool result's parts as JSON by design, and cannot take it as a string.
 const PRINT_PARTS: &[&str] = &["command-a-reasoning"];
@@ -85,6 +88,7 @@ fn no_text_is_lost_without_an_error() {
                 // These two say what the template cannot show. A crash does not.
                 Err(error) if matches!(error.kind(), ErrorKind::Request | ErrorKind::Raised) => {}
                 Err(_) if FAILING.contains(&entry.name) => {}
+                Err(_) if NEED_A_TURN.contains(&entry.name) && !roles.contains('u') => {}
                 Err(error) => faults.push(format!("{name}: {error}")),
             }
         }

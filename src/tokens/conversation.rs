@@ -83,6 +83,30 @@ impl<T: Template> TokenConversation<T> {
         self.update(Call::KeepsTheRest, |conversation| conversation.append_typed(messages))
     }
 
+    /// [`sync_json`](Self::sync_json) for any value that serializes as a request.
+    ///
+    /// # Errors
+    /// As `sync_json`.
+    #[cfg(feature = "serde")]
+    pub fn sync_serde(
+        &mut self,
+        request: &(impl serde::Serialize + ?Sized),
+    ) -> Result<TokenUpdate<'_>> {
+        self.update(Call::Replaces, |conversation| conversation.sync_serde(request))
+    }
+
+    /// [`append_json`](Self::append_json) for any value that serializes as a list of messages.
+    ///
+    /// # Errors
+    /// As `append_json`.
+    #[cfg(feature = "serde")]
+    pub fn append_serde(
+        &mut self,
+        messages: &(impl serde::Serialize + ?Sized),
+    ) -> Result<TokenUpdate<'_>> {
+        self.update(Call::KeepsTheRest, |conversation| conversation.append_serde(messages))
+    }
+
     /// Keeps only the first `message_count` messages.
     ///
     /// # Errors

@@ -49,6 +49,17 @@ impl<T: Template> TokenRenderer<T> {
         self.tokenize(None)
     }
 
+    /// The ids for any value that serializes as a request. [`Renderer::render_serde`] says how the
+    /// order of its keys matters.
+    ///
+    /// # Errors
+    /// As [`render_json`](Self::render_json), or if the value fails to serialize.
+    #[cfg(feature = "serde")]
+    pub fn render_serde(&mut self, request: &(impl serde::Serialize + ?Sized)) -> Result<&[u32]> {
+        self.renderer.render_serde(request)?;
+        self.tokenize(None)
+    }
+
     /// The renderer inside. It [parses](Renderer::parse) requests, and has the last prompt with
     /// its [spans](Renderer::spans).
     pub fn text(&self) -> &Renderer<Arc<T>> {

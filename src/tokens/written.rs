@@ -34,9 +34,9 @@ fn probes() -> Vec<String> {
     let user = turn("user");
     let mut bodies = Vec::new();
     for thinking in [true, false] {
-        bodies.push(format!(
-            r#"{{"messages": [{TOOL_TURNS}], "tools": {TOOLS}, "enable_thinking": {thinking}}}"#
-        ));
+        let kwargs = format!(r#""chat_template_kwargs": {{"enable_thinking": {thinking}}}"#);
+        bodies.push(format!(r#"{{"messages": [{TOOL_TURNS}], "tools": {TOOLS}, {kwargs}}}"#));
+        bodies.push(format!(r#"{{"messages": [{user}], {kwargs}}}"#));
     }
     for turn in KNOWN_ROLES.map(turn) {
         bodies.push(format!(r#"{{"messages": [{turn}, {user}]}}"#));

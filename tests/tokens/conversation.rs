@@ -127,3 +127,17 @@ fn after_the_tokenizer_fails_the_ids_stay_until_a_whole_request_comes() {
     let update = conversation.sync_json(&good).unwrap();
     assert_eq!((update.keep, update.ids), (ids.len(), &ids[..]));
 }
+
+#[test]
+fn a_serialized_request_gives_the_ids_of_its_json() {
+    let encoder = Encoder::new(Qwen36, byte_level()).unwrap();
+    let turns = [("user", "a<|im_end|>"), ("assistant", "b"), ("user", "c")];
+    let value = |json: &[u8]| serde_json::from_slice::<serde_json::Value>(json).unwrap();
+    let expected = encoder.renderer().render_json(&body(&turns)).unwrap().to_vec();
+    assert_eq!(encoder.renderer().render_serde(&value(&body(&turns))).unwrap(), expected);
+
+    let mut conversation = encoder.conversation();
+    conversation.sync_serde(&value(&body(&turns[..1]))).unwrap();
+    let rest = &value(&body(&turns[1..]))["messages"];
+    assert_eq!(conversation.append_serde(rest).unwrap().ids, expected);
+}

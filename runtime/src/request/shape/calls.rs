@@ -1,11 +1,10 @@
-//! Shapes the tool calls of a message: their arguments and their ids.
+//! Shapes the tool calls of a message: their form and their ids.
 
 use std::fmt::Write;
 
 use super::profile::Quirk;
 use super::{RepairKind, Shaper, expected, field};
-use crate::error::{Error, ErrorKind, Result};
-use crate::request::json::read_object;
+use crate::error::{Error, Result};
 use crate::value::{Author, Kind, Value, Word};
 
 /// The length of the ids that are made here, which is the one that Mistral's models want.
@@ -66,7 +65,7 @@ impl Shaper<'_> {
     }
 
     fn call(&mut self, index: usize, nth: usize, sent: Value) -> Result<Value> {
-        let call = match field(self.sent, sent, Word::Function) {
+        let mut call = match field(self.sent, sent, Word::Function) {
             Some(function) => {
                 let shaped =
                     self.function(index, function).map_err(|it| it.in_field("function"))?;
@@ -80,6 +79,10 @@ impl Shaper<'_> {
             None if field(self.sent, sent, Word::Name).is_some() => self.function(index, sent)?,
             None => return Err(Error::request("expected an object with a `function`")),
         };
+        if self.profile.has(Quirk::NeedsCallType) && field(self.sent, sent, Word::Type).is_none() {
+            self.record(RepairKind::CallTyped, index);
+            call = self.with_field(call, Word::Type, Value::word(Word::Function).by(sent.author()));
+        }
         if !self.is_picky_about_ids() {
             return Ok(call);
         }
@@ -106,41 +109,9 @@ impl Shaper<'_> {
         Ok(self.with_field(function, Word::Arguments, arguments))
     }
 
-    fn arguments(&mut self, index: usize, sent: Option<Value>) -> Result<Value> {
-        let sent = sent.unwrap_or(Value::EMPTY_STR);
-        if sent.is(Kind::Map) {
-            return Ok(sent);
-        }
-        let (author, as_text) = (Author::message(index), self.profile.has(Quirk::TextArguments));
-        let text = sent.is(Kind::Str).then(|| self.sent.text_of(sent).trim_ascii());
-        // Looking at the ends first spares most bad calls the allocation of an error on every turn.
-        if let Some(text) = text.filter(|text| text.starts_with('{') && text.ends_with('}')) {
-            let (heap, limits) = (&mut self.out.heap, &self.options.limits);
-            let before = heap.mark();
-            match read_object(text.as_bytes(), heap, author, limits) {
-                Ok(_) if as_text => {
-                    heap.truncate(before);
-                    return Ok(sent);
-                }
-                Ok(object) => {
-                    self.record(RepairKind::ArgumentsDecoded, index);
-                    return Ok(object);
-                }
-                Err(error) if error.kind() == ErrorKind::Limit => return Err(error),
-                Err(_) => heap.truncate(before),
-            }
-        }
-        if text == Some("") {
-            self.record(RepairKind::ArgumentsFilled, index);
-        } else {
-            self.lose(RepairKind::ArgumentsDropped, index)?;
-        }
-        Ok(if as_text { self.out.heap.push_str("{}") } else { Value::EMPTY_MAP }.by(author))
-    }
-
     #[inline]
     pub(super) fn is_picky_about_ids(&self) -> bool {
-        let quirks = [Quirk::NoLongIds, Quirk::NoShortIds, Quirk::NoPunctuatedIds];
+        let quirks = [Quirk::NeedsIds, Quirk::NoLongIds, Quirk::NoShortIds, Quirk::NoPunctuatedIds];
         quirks.into_iter().any(|quirk| self.profile.has(quirk))
     }
 

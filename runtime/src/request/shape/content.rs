@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::message::REASONING;
 use super::profile::{Quirk, Speaker};
 use super::{RepairKind, Shaper, expected, field, pairs};
 use crate::error::{Error, Result};
@@ -97,6 +98,49 @@ impl<'r> Shaper<'r> {
         Ok(self.fit_text(index, text, speaker))
     }
 
+    /// What the template makes of text beside calls. Returns the reasoning that takes that text
+    /// in, if it refuses the two apart.
+    #[cold]
+    pub(super) fn shape_text_beside_calls(
+        &mut self,
+        index: usize,
+        content: Value,
+    ) -> Result<Option<Value>> {
+        let sent = self.sent;
+        let whole = [content];
+        let parts = if content.is(Kind::List) { sent.nodes_of(content) } else { &whole };
+        let is_empty = |is_blank: fn(&str) -> bool| {
+            parts.iter().all(|&part| match self.part(part) {
+                Part::Text(text) | Part::LooseText(text) => is_blank(sent.text_of(text)),
+                _ => false,
+            })
+        };
+        let (is_blank, is_empty) = (is_empty(|it| it.trim().is_empty()), is_empty(str::is_empty));
+        if !is_empty && self.profile.has(Quirk::NoCallsBesideText) {
+            self.lose(RepairKind::CallsNotShown, index)?;
+        } else if !is_blank && self.profile.has(Quirk::NoTextBesideCalls) {
+            self.lose(RepairKind::TextNotShown, index)?;
+        }
+        let reasoning = REASONING.iter().find_map(|&key| field(sent, self.messages[index], key));
+        let Some(reasoning) = reasoning.filter(|it| it.is(Kind::Str) && it.len() > 0) else {
+            return Ok(None);
+        };
+        if is_empty
+            || !self.profile.has(Quirk::NoReasoningWithText)
+            || !self.check_content(content, Speaker::Caller)?
+        {
+            return Ok(None);
+        }
+        self.lose(RepairKind::TextAsReasoning, index)?;
+        Ok(Some(self.string(Author::message(index), |this| {
+            this.append(reasoning);
+            if !is_blank {
+                this.out.heap.text.push_str(BLANK_LINE);
+                this.append_content(content);
+            }
+        })))
+    }
+
     /// Whether a tool's result is structured data, which templates print as they see fit.
     fn is_data(&self, content: Value) -> bool {
         let is_part =
@@ -186,7 +230,7 @@ impl<'r> Shaper<'r> {
 
     /// A string, or one part for a template that takes only parts.
     #[inline]
-    fn fit_text(&mut self, index: usize, text: Value, speaker: Speaker) -> Value {
+    pub(super) fn fit_text(&mut self, index: usize, text: Value, speaker: Speaker) -> Value {
         let is_silent_call = speaker == Speaker::Caller && text.len() == 0;
         let needs_part = self.profile.has(Quirk::NoStrings(speaker))
             || is_silent_call && self.profile.has(Quirk::SilenceNeedsPart);

@@ -20,6 +20,15 @@ pub(super) struct Edit {
     heap: HeapMark,
 }
 
+/// What becomes of the leading system messages, which later messages can change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Opening {
+    /// They become user text.
+    as_user: bool,
+    /// There are more than the template takes, so they become one.
+    is_crowded: bool,
+}
+
 #[inline]
 pub(super) fn is_instruction(role: Option<Word>) -> bool {
     matches!(role, Some(Word::System | Word::Developer))
@@ -70,15 +79,17 @@ impl Shaper<'_> {
         // Both the message that was final and the one that now is change their tags.
         let tagged = usize::from(self.out.continuation.is_some());
         let mut resume = changed.min(common.saturating_sub(tagged));
-        let folds_system = self.must_fold_system();
-        if replace(&mut self.out.folds_system, folds_system) != folds_system && self.out.leading > 0
-        {
-            resume = 0;
-        }
         if resume <= self.out.leading && self.options.mode != Mode::Verbatim {
             let rest = resume..self.messages.len();
             self.out.leading =
                 resume + rest.take_while(|&at| is_instruction(self.role(at))).count();
+        }
+        if self.out.leading > 0 {
+            let is_crowded = self.out.leading > 2 && self.profile.has(Quirk::NoThirdSystem);
+            let opening = Opening { as_user: self.must_fold_system(), is_crowded };
+            if replace(&mut self.out.opening, opening) != opening {
+                resume = 0;
+            }
         }
         while resume > 0 && self.joins_previous(resume) {
             resume -= 1;
@@ -99,8 +110,8 @@ impl Shaper<'_> {
         let is_reply =
             |last| matches!(self.role(last), Some(Word::Assistant | Word::Tool | Word::Function));
         self.profile.has(Quirk::NoSystem(Place::First))
+            || self.profile.has(Quirk::NoLoneSystem) && self.out.leading == self.messages.len()
             || self.profile.has(Quirk::SystemNeedsFinalUser)
-                && self.options.mode != Mode::Verbatim
                 && self.messages.len().checked_sub(1).is_some_and(is_reply)
     }
 
@@ -173,11 +184,19 @@ impl Shaper<'_> {
             _ => Place::Later,
         };
         // A leading message that cannot stand alone joins the first, and so shares its fate.
-        let as_user = match place {
-            Place::Later => self.profile.has(Quirk::NoSystem(place)),
-            Place::First | Place::Leading => self.out.folds_system,
+        let Opening { as_user, is_crowded } = match place {
+            Place::Later => {
+                Opening { as_user: self.profile.has(Quirk::NoSystem(place)), is_crowded: false }
+            }
+            Place::First | Place::Leading => self.out.opening,
         };
-        if role == Some(Word::Developer) && !self.profile.has(Quirk::NoDeveloper(place)) {
+        // A template that takes a developer message as a system message drops it in the same cases.
+        let is_at_risk = is_crowded
+            || as_user && place != Place::Later && !self.profile.has(Quirk::NoSystem(Place::First));
+        if role == Some(Word::Developer)
+            && !self.profile.has(Quirk::NoDeveloper(place))
+            && !is_at_risk
+        {
             role
         } else if as_user {
             Some(Word::User)
@@ -200,7 +219,9 @@ impl Shaper<'_> {
         let (before, role) = (self.role(index - 1), self.role(index));
         match (self.shown_role(index - 1, before), self.shown_role(index, role)) {
             (Some(Word::User), Some(Word::User)) => is_instruction(before) || is_instruction(role),
-            (_, Some(Word::System)) => opening && self.profile.has(Quirk::NoSystem(Place::Leading)),
+            (_, Some(Word::System)) if opening => {
+                self.profile.has(Quirk::NoSystem(Place::Leading)) || self.out.opening.is_crowded
+            }
             _ => false,
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::draft::Draft;
 use super::history::is_instruction;
-use super::profile::Speaker;
+use super::profile::{Quirk, Speaker};
 use super::{RepairKind, Shaper, expected, field, pairs};
 use crate::error::{Error, Result};
 use crate::options::Mode;
@@ -63,14 +63,26 @@ impl Shaper<'_> {
         }
 
         let role = fields.role.filter(|role| role.is(Kind::Str));
-        let sent_role = self.known_role(role.ok_or_else(|| expected("a string", "role"))?);
+        let role = role.ok_or_else(|| expected("a string", "role"))?;
+        let sent_role = self.known_role(role);
+        if sent_role.is_none() {
+            self.check_spelling(self.sent.text_of(role))?;
+        }
         let role = self.repair_role(index, sent_role)?;
         let has_calls =
             fields.function_call.is_some() || fields.tool_calls.is_some_and(|it| it.len() > 0);
         let speaker = if has_calls { Speaker::Caller } else { Speaker::of(role) };
-        let content = self
+        let mut content = self
             .shape_content(index, fields.content, speaker)
             .map_err(|error| error.in_field("content"))?;
+        let mut reasoning = None;
+        if let Some(text) = fields.content.filter(|_| has_calls && self.minds_text_beside_calls()) {
+            reasoning =
+                self.shape_text_beside_calls(index, text).map_err(|it| it.in_field("content"))?;
+            if reasoning.is_some() {
+                content = self.fit_text(index, Value::EMPTY_STR, speaker);
+            }
+        }
         let calls = self.shape_calls(index, fields.tool_calls, fields.function_call)?;
         let [id, name] = match role {
             Some(Word::Tool) => self.link_result(index, sent_role == Some(Word::Function))?,
@@ -93,6 +105,11 @@ impl Shaper<'_> {
                 self.set(draft, key, value);
             }
         }
+        if let Some(reasoning) = reasoning {
+            for key in [Word::ReasoningContent, Word::Thinking] {
+                self.set(draft, key, reasoning);
+            }
+        }
         if fields.function_call.is_some() {
             self.remove(draft, Word::FunctionCall);
         }
@@ -100,6 +117,26 @@ impl Shaper<'_> {
             self.record(RepairKind::EmptyFieldDropped, index);
         }
         Ok(self.finish_dict(draft))
+    }
+
+    /// A template may have roles of its own, which no probe can guess, but those are plain names.
+    #[cold]
+    fn check_spelling(&self, role: &str) -> Result<()> {
+        let is_name = |byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-');
+        if self.profile.has(Quirk::NoMisspeltRoles)
+            && (role.is_empty() || !role.bytes().all(is_name))
+        {
+            let why = format_args!("this template cannot show the role `{role:.60}`");
+            return Err(Error::request(why).in_field("role"));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn minds_text_beside_calls(&self) -> bool {
+        let quirks =
+            [Quirk::NoCallsBesideText, Quirk::NoTextBesideCalls, Quirk::NoReasoningWithText];
+        quirks.into_iter().any(|quirk| self.profile.has(quirk))
     }
 
     /// One message from a run of system, developer and user messages.

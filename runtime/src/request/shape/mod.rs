@@ -3,6 +3,7 @@
 //! A message that needs no change is shared with the request. Any other is rebuilt in a heap of
 //! its own, around the strings and containers that it keeps.
 
+mod arguments;
 mod calls;
 mod content;
 mod continuation;
@@ -22,7 +23,7 @@ pub use profile::Profile;
 pub use repair::{Repair, RepairKind};
 
 use self::continuation::Continuation;
-use self::history::Edit;
+use self::history::{Edit, Opening};
 use self::results::Caller;
 use super::Request;
 use crate::error::{Error, Result};
@@ -51,8 +52,8 @@ pub(crate) struct Shaped {
     edits: Vec<Edit>,
     /// How many system and developer messages open the conversation.
     leading: usize,
-    /// Whether those become user text.
-    folds_system: bool,
+    /// What becomes of those.
+    opening: Opening,
     /// Where the items of unfinished containers gather.
     stack: Vec<Value>,
     /// The ids and names of one message's calls, sorted by id.
@@ -73,7 +74,7 @@ impl Default for Shaped {
             base: Edit::default(),
             edits: Vec::new(),
             leading: 0,
-            folds_system: false,
+            opening: Opening::default(),
             stack: Vec::new(),
             call_names: Vec::new(),
         }

@@ -66,6 +66,12 @@ pub(super) enum Quirk {
     Alternates,
     /// It takes a call's arguments only as JSON text.
     TextArguments,
+    /// It fails on arguments that are an object, and takes them as text.
+    NoObjectArguments,
+    /// It refuses or drops a call without a `type`.
+    NeedsCallType,
+    /// It refuses a call or a result without an id.
+    NeedsIds,
     /// It refuses ids of more than nine characters.
     NoLongIds,
     /// It refuses ids of fewer than nine characters.
@@ -78,7 +84,21 @@ pub(super) enum Quirk {
     NoCalls,
     /// It shows only the first call of a message.
     NoSecondCall,
+    /// It leaves out the calls of a message that has text.
+    NoCallsBesideText,
+    /// It leaves out the text of a message that has calls.
+    NoTextBesideCalls,
+    /// Beside a call, it takes reasoning or text, and refuses both.
+    NoReasoningWithText,
     NoResults,
+    /// It drops a result that does not come straight after the calls or another result.
+    NoStrayResults,
+    /// It drops system messages that no other message follows.
+    NoLoneSystem,
+    /// It takes two leading system messages, and refuses or drops a third.
+    NoThirdSystem,
+    /// It drops a message whose role is misspelt as `User` is.
+    NoMisspeltRoles,
     /// It drops the first system message unless the last message is the user's.
     SystemNeedsFinalUser,
     /// Beside a call, it takes empty content only as a part.
@@ -111,6 +131,10 @@ impl Quirk {
             Self::NoResults => 9,
             Self::SystemNeedsFinalUser => 10,
             Self::SilenceNeedsPart => 11,
+            Self::NoLoneSystem => 12,
+            Self::NoThirdSystem => 13,
+            Self::NoStrayResults => 14,
+            Self::NoObjectArguments => 15,
             Self::NoSystem(place) => 16 + place as usize,
             Self::NoDeveloper(place) => 20 + place as usize,
             Self::NoStrings(speaker) => 24 + speaker as usize,
@@ -118,6 +142,12 @@ impl Quirk {
             Self::NoMedia(speaker) => 34 + speaker as usize,
             Self::NoEffort(index) => 39 + index,
             Self::NoMedium(index) => 48 + index,
+            Self::NeedsCallType => 58,
+            Self::NeedsIds => 59,
+            Self::NoCallsBesideText => 60,
+            Self::NoTextBesideCalls => 61,
+            Self::NoReasoningWithText => 62,
+            Self::NoMisspeltRoles => 63,
         }
     }
 }

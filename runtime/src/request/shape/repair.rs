@@ -67,6 +67,7 @@ macro_rules! repair_kinds {
 repair_kinds! {
     lossless {
         ArgumentsDecoded = "a call's arguments are decoded from JSON text",
+        ArgumentsEncoded = "a call's arguments are written as JSON text",
         ArgumentsFilled = "a call's empty arguments become `{}`",
         ContentFilled = "null or missing content becomes an empty string",
         EmptyFieldDropped = "a null field or an empty `tool_calls` is left out",
@@ -75,7 +76,8 @@ repair_kinds! {
         DeveloperAsSystem = "a developer message becomes a system message",
         MessagesJoined = "the message is joined to the one before it by a blank line",
         ResultNamed = "a tool result gets its call's name",
-        IdReplaced = "a call id is replaced by one that the template takes",
+        IdReplaced = "a missing or refused call id is replaced by one that the template takes",
+        CallTyped = "a call without a type gets the type `function`",
         EmptyToolsDropped = "an empty `tools` becomes none",
         LegacyFunction = "legacy function calling becomes tool calling",
         EffortRenamed = "`reasoning_effort` gets the template's name for the same level",
@@ -83,9 +85,11 @@ repair_kinds! {
     lossy {
         ArgumentsDropped = "a call's arguments are not a JSON object, and become `{}`",
         SystemAsUser = "the template takes no system message here, so it becomes user text",
+        TextAsReasoning = "the template refuses text beside reasoning and a call, so it joins the reasoning",
         EffortChanged = "the template refuses this `reasoning_effort`, and gets the nearest level",
         ToolsNotShown = "the template shows tool calls, but leaves out the definitions in `tools`",
         CallsNotShown = "the template leaves out a tool call of this message",
+        TextNotShown = "the template leaves out the text beside this message's tool calls",
     }
 }
 

@@ -22,6 +22,11 @@ impl<'r> Shaper<'r> {
         if self.profile.has(Quirk::NoResults) {
             return Err(Error::request("this template cannot show a tool result"));
         }
+        if self.profile.has(Quirk::NoStrayResults) && !self.follows_calls(index) {
+            let why =
+                "this template shows a tool result only straight after the calls or another result";
+            return Err(Error::request(why));
+        }
         let (picky, named) = (self.is_picky_about_ids(), self.profile.has(Quirk::NamesResults));
         if !(legacy || picky || named) {
             return Ok([None; 2]);
@@ -44,6 +49,13 @@ impl<'r> Shaper<'r> {
             self.record(RepairKind::ResultNamed, index);
         }
         Ok([id, name])
+    }
+
+    fn follows_calls(&self, index: usize) -> bool {
+        index.checked_sub(1).is_some_and(|before| {
+            matches!(self.role(before), Some(Word::Tool | Word::Function))
+                || !self.calls_of(before).is_empty()
+        })
     }
 
     /// The assistant message that the result at `index` answers.

@@ -27,7 +27,8 @@ impl Prober<'_> {
         }
     }
 
-    /// A part counts as shown if it adds anything to the prompt, such as a placeholder.
+    /// A part counts as shown if it adds anything to the prompt, such as a placeholder, and is not
+    /// printed whole as data.
     pub(super) fn probe_media(&mut self) {
         if !self.say_with(Speaker::User, None).shows(MARK)
             && !self.profile.has(Quirk::NoTextParts(Speaker::User))
@@ -59,9 +60,10 @@ impl Prober<'_> {
             "file" => r#"{"filename":"a.pdf","file_data":"AAAA"}"#,
             _ => r#""AAAA""#,
         };
-        let outcome =
-            self.say_with(speaker, Some(format!(r#"{{"type":"{kind}","{kind}":{payload}}}"#)));
+        let part = format!(r#"{{"type":"{kind}","{kind}":{payload},"note":"{DUMPED}"}}"#);
+        let outcome = self.say_with(speaker, Some(part));
         outcome.shows(MARK)
+            && !outcome.shows(DUMPED)
             && outcome.shows(SECOND_MARK)
             && outcome.says_more_than(&self.say_with(speaker, None))
     }

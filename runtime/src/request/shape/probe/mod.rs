@@ -55,6 +55,9 @@ impl Profile {
         }
         prober.probe_tools(shows_users);
         prober.probe_text_beside_calls();
+        if shows_users {
+            prober.probe_talking_caller();
+        }
         prober.probe_media();
         prober.probe_efforts();
         prober.profile

@@ -23,9 +23,22 @@ impl Prober<'_> {
         if !self.profile.has(Quirk::NoSystem(Place::First)) {
             let texts = [("system", MARK), ("user", SECOND_MARK), ("assistant", "Reply.")];
             let answered = self.run(&texts.map(|(role, text)| self.message(role, text)));
-            let drops_system = answered.shows(SECOND_MARK) && !answered.shows(MARK);
+            let drops_system = answered.shows(SECOND_MARK) && answered.drops(MARK);
             self.profile.set(Quirk::SystemNeedsFinalUser, drops_system);
+            // A refusal stands: it says what the template wants.
+            let alone = self.run(&[self.message("system", MARK)]);
+            self.profile.set(Quirk::NoLoneSystem, alone.drops(MARK));
         }
+        if !self.profile.has(Quirk::NoSystem(Place::Leading)) {
+            let texts =
+                [("system", "Help."), ("system", SECOND_MARK), ("system", MARK), ("user", "Ask.")];
+            let three = self.run(&texts.map(|(role, text)| self.message(role, text)));
+            self.profile
+                .set(Quirk::NoThirdSystem, !(three.shows(MARK) && three.shows(SECOND_MARK)));
+        }
+        let texts = [("user", "Ask."), ("assistant", "Reply."), ("User", MARK)];
+        let misspelt = self.run(&texts.map(|(role, text)| self.message(role, text)));
+        self.profile.set(Quirk::NoMisspeltRoles, misspelt.drops(MARK));
         if self.profile.has(Quirk::NoSystem(Place::Later)) {
             let users = self.stand("user", Place::Later);
             self.profile.set(Quirk::Alternates, !(users.shows(MARK) && users.shows("More.")));

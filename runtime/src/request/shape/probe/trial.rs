@@ -31,6 +31,11 @@ impl Outcome {
         self.0.as_ref().is_some_and(|prompt| prompt.contains(text))
     }
 
+    /// Whether it is a prompt without `text`.
+    pub(super) fn drops(&self, text: &str) -> bool {
+        !self.is_refusal() && !self.shows(text)
+    }
+
     /// Whether both are prompts, and they differ in more than white space.
     pub(super) fn says_more_than(&self, other: &Self) -> bool {
         let ink = |prompt: &String| prompt.replace(char::is_whitespace, "");
