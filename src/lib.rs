@@ -42,7 +42,5 @@ pub use chat_template_runtime::{
 #[cfg(feature = "load")]
 pub use load::{Loaded, Loader};
 
-/// Compiles the code in the README.
 #[cfg(doctest)]
-#[doc = include_str!("../README.md")]
-struct Readme;
+mod manual;

@@ -17,7 +17,7 @@ use crate::template::{Info, Template};
 const BUDGET: usize = 5;
 
 /// This much room for output is kept whatever the budget.
-const SMALL_OUTPUT: usize = 64 << 10;
+const SMALL_OUTPUT: usize = 128 << 10;
 
 /// How a call changed the prompt: the new one is the first `keep` bytes of the old one, and then
 /// `text`.

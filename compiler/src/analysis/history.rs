@@ -144,6 +144,9 @@ impl History {
             Node::Op(op, items, _) if matches!(op.name, "list" | "tuple" | "dict") => {
                 op.role == Role::Operator && items.iter().any(|it| self.is_object(it))
             }
+            Node::Op(op, parts, _) if matches!(op.name, "field" | "item") => {
+                self.is_object(&parts[0])
+            }
             Node::Op(op, ..) => op.result == Types::OBJECT || makes_generator(op),
             _ => false,
         })
@@ -199,9 +202,8 @@ fn any_outcome(node: &Node, vars: &VarSet, test: &dyn Fn(&Node) -> bool) -> bool
 /// or the loop also empties them.
 fn gathered(body: &Node, carried: &VarSet, found: &mut VarSet) {
     fn visit(node: &Node, added: &mut VarSet) {
-        let names_system = |node: &Node| matches!(node.as_str(), Some("system" | "developer"));
         match node {
-            Node::If(parts) if parts[0].any(&names_system) && !parts[1].is_nothing() => {
+            Node::If(parts) if picks_system(&parts[0]) && !parts[1].is_nothing() => {
                 visit(&parts[2], added);
             }
             Node::Set(var, value) if History::is_addition(*var, value) => added.insert(*var),
@@ -216,4 +218,13 @@ fn gathered(body: &Node, carried: &VarSet, found: &mut VarSet) {
         _ => {}
     });
     found.add(&added);
+}
+
+/// Whether a condition seems to hold for system messages rather than for the others.
+fn picks_system(condition: &Node) -> bool {
+    match condition {
+        Node::If(parts) if parts[1..] == [Node::bool(false), Node::bool(true)] => false,
+        Node::Op(op, ..) if matches!(op.name, "ne" | "!=") => false,
+        _ => condition.any(&|node| matches!(node.as_str(), Some("system" | "developer"))),
+    }
 }
