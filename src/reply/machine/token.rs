@@ -66,7 +66,7 @@ impl Machine {
         let call = match quoted {
             false if calls => self.call_token(grammar, at),
             // Unframed content has real calls in mid-line, where a lone backtick must not hide them.
-            true if !thinking && !(in_span && grammar.is_framed()) => quoted_calls(grammar, at),
+            true if !(thinking || in_span && grammar.is_framed()) => quoted_calls(grammar, at),
             _ => Err(Miss::No),
         };
         call.or_try(|| match thinking {
