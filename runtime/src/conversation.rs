@@ -244,7 +244,7 @@ impl<T: Template> Conversation<T> {
             change.head || request.continues() || !memo.is_usable() || scratch.arena.is_crowded();
         if is_afresh {
             memo.forget();
-            scratch.arena.clear();
+            scratch.arena.restart();
         }
         memo.begin(info.sites, change.untouched, request.shaped.history.len());
         scratch.out.clear();
@@ -258,9 +258,7 @@ impl<T: Template> Conversation<T> {
             }
             outcome => outcome?,
         }
-        if is_afresh {
-            scratch.arena.make_room(scratch.out.text.len());
-        }
+        scratch.arena.make_room(is_afresh, memo.kept + scratch.out.text.len());
         Ok(())
     }
 }

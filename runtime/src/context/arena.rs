@@ -1,5 +1,8 @@
 //! Where the values made while rendering live.
 
+use std::iter::once;
+
+use super::room::Room;
 use crate::value::{Heap, HeapMark, Kind, Space, Value};
 
 /// How many lanes accumulating variables share.
@@ -7,31 +10,24 @@ const LANES: usize = 32;
 
 /// The heap for values made while rendering, and a lane for each variable that accumulates, so
 /// that `ns.out = ns.out + x` finds `ns.out` at the end of its buffer.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Arena {
     pub(crate) main: Heap,
     lanes: Vec<Heap>,
     /// Bytes that lanes have been given.
     pub(crate) lane_bytes: usize,
-    lane_room: usize,
+    /// A conversation's: that of `main`, and then those of the lanes.
+    rooms: Vec<Room>,
+    is_crowded: bool,
     /// The first node of `main` that was overwritten since the last release.
     pub(crate) first_overwritten: usize,
 }
 
 impl Default for Arena {
     fn default() -> Self {
-        let main = Heap::new(Space::ARENA);
-        Self { main, lanes: Vec::new(), lane_bytes: 0, lane_room: 0, first_overwritten: usize::MAX }
-    }
-}
-
-/// A copy has the same room, or it would be [crowded](Arena::is_crowded) from the start.
-impl Clone for Arena {
-    fn clone(&self) -> Self {
-        let mut main = self.main.clone();
-        main.text.reserve_exact(self.main.text.capacity() - main.text.len());
-        main.nodes.reserve_exact(self.main.nodes.capacity() - main.nodes.len());
-        Self { main, lanes: self.lanes.clone(), ..*self }
+        let (main, first_overwritten) = (Heap::new(Space::ARENA), usize::MAX);
+        let (lanes, lane_bytes, rooms, is_crowded) = Default::default();
+        Self { main, lanes, lane_bytes, rooms, is_crowded, first_overwritten }
     }
 }
 
@@ -73,21 +69,26 @@ impl Arena {
         }
     }
 
-    /// After a conversation's full render, leaves room for what its updates make. They free
-    /// little, since earlier records point here.
-    pub(crate) fn make_room(&mut self, prompt_bytes: usize) {
+    /// Empties it for a conversation's full render.
+    pub(crate) fn restart(&mut self) {
+        self.clear();
+        self.rooms.resize_with(1 + self.lanes.len(), Room::default);
+        self.rooms.iter_mut().for_each(Room::restart);
+    }
+
+    /// After a conversation's render, leaves room for what its updates make.
+    pub(crate) fn make_room(&mut self, is_full_render: bool, prompt_bytes: usize) {
         let slack = 1024 + prompt_bytes / 128;
-        self.main.text.reserve_exact(self.main.text.len() + slack);
-        self.main.nodes.reserve_exact(self.main.nodes.len() + slack / size_of::<Value>());
-        self.lane_room = 3 * self.lane_bytes + slack;
+        self.rooms.resize_with(1 + self.lanes.len(), Room::default);
+        self.is_crowded = false;
+        for (heap, room) in once(&mut self.main).chain(&mut self.lanes).zip(&mut self.rooms) {
+            self.is_crowded |= room.settle(heap, is_full_render, slack);
+        }
     }
 
     /// Whether that room is nearly used, so that it is time for another full render.
     pub(crate) fn is_crowded(&self) -> bool {
-        let Heap { text, nodes, .. } = &self.main;
-        text.len() > text.capacity() / 4 * 3
-            || nodes.len() > nodes.capacity() / 4 * 3
-            || self.lane_bytes > self.lane_room
+        self.is_crowded
     }
 
     /// Frees what was made since `mark`, unless one of `live` or an older object may hold it.
@@ -100,6 +101,9 @@ impl Arena {
             _ => value.space() > Space::ARENA || value.node_range().end > mark.nodes,
         };
         if self.first_overwritten >= mark.nodes && !live.iter().any(holds) {
+            if let Some(room) = self.rooms.first_mut() {
+                room.note_peak(&self.main);
+            }
             self.main.truncate(mark);
         }
         self.first_overwritten = usize::MAX;

@@ -5,6 +5,7 @@ mod build;
 mod cursor;
 mod memo;
 mod output;
+mod room;
 mod store;
 
 use std::cell::Cell;
