@@ -4,12 +4,12 @@ use std::mem::replace;
 use std::ops::Range;
 
 use super::profile::{Place, Quirk, Speaker};
-use super::{Shaper, field, pairs};
+use super::{RepairKind, Shaper, field, pairs};
 use crate::error::{Error, Result};
 use crate::options::Mode;
-use crate::value::{HeapMark, Kind, Value, Word};
+use crate::value::{Author, HeapMark, Kind, Value, Word};
 
-/// A run of sent messages that became one item of the history, and how full everything was
+/// A run of sent messages that was rebuilt for the history, and how full everything was
 /// after it. The messages between two edits are in the history as they were sent.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Edit {
@@ -27,6 +27,8 @@ pub(super) struct Opening {
     as_user: bool,
     /// There are more than the template takes, so they become one.
     is_crowded: bool,
+    /// Nothing follows them, and the template would drop them for it.
+    is_alone: bool,
 }
 
 #[inline]
@@ -86,8 +88,10 @@ impl Shaper<'_> {
         }
         if self.out.leading > 0 {
             let is_crowded = self.out.leading > 2 && self.profile.has(Quirk::NoThirdSystem);
-            let opening = Opening { as_user: self.must_fold_system(), is_crowded };
-            if replace(&mut self.out.opening, opening) != opening {
+            let is_alone =
+                self.out.leading == self.messages.len() && self.profile.has(Quirk::NoLoneSystem);
+            let opening = Opening { as_user: self.must_fold_system(), is_crowded, is_alone };
+            if replace(&mut self.out.opening, opening) != opening || is_alone {
                 resume = 0;
             }
         }
@@ -110,7 +114,6 @@ impl Shaper<'_> {
         let is_reply =
             |last| matches!(self.role(last), Some(Word::Assistant | Word::Tool | Word::Function));
         self.profile.has(Quirk::NoSystem(Place::First))
-            || self.profile.has(Quirk::NoLoneSystem) && self.out.leading == self.messages.len()
             || self.profile.has(Quirk::SystemNeedsFinalUser)
                 && self.messages.len().checked_sub(1).is_some_and(is_reply)
     }
@@ -153,10 +156,31 @@ impl Shaper<'_> {
             self.join_messages(start..end)?
         };
         self.out.history.push(message);
+        if end == self.out.leading && self.out.opening.is_alone {
+            self.add_empty_turn(end - 1)?;
+        }
         if message != self.messages[start] || self.out.repairs.len() > repairs {
             self.out.edits.push(self.edit(start..end));
         }
         Ok(end)
+    }
+
+    /// Stands in for the user turn that the template writes system text into. The real one then
+    /// takes none of that text back, as it would if the system message became a user turn.
+    #[cold]
+    fn add_empty_turn(&mut self, index: usize) -> Result<()> {
+        if self.profile.has(Quirk::NoEmptyTurn) || self.out.continuation.is_some() {
+            let why = "this template cannot show a system message that no user message follows";
+            return Err(Error::request(why).in_message(index));
+        }
+        self.record(RepairKind::EmptyTurnAdded, index);
+        let content = self.fit_text(index, Value::EMPTY_STR, Speaker::User);
+        let turn = self.draft(Author::message(index));
+        self.set(turn, Word::Role, Value::word(Word::User).by(turn.author));
+        self.set(turn, Word::Content, content);
+        let turn = self.finish_dict(turn);
+        self.out.history.push(turn);
+        Ok(())
     }
 
     /// The role that the client gave a message, if it is a well-known one.
@@ -184,11 +208,11 @@ impl Shaper<'_> {
             _ => Place::Later,
         };
         // A leading message that cannot stand alone joins the first, and so shares its fate.
-        let Opening { as_user, is_crowded } = match place {
-            Place::Later => {
-                Opening { as_user: self.profile.has(Quirk::NoSystem(place)), is_crowded: false }
+        let (as_user, is_crowded) = match place {
+            Place::Later => (self.profile.has(Quirk::NoSystem(place)), false),
+            Place::First | Place::Leading => {
+                (self.out.opening.as_user, self.out.opening.is_crowded)
             }
-            Place::First | Place::Leading => self.out.opening,
         };
         // A template that takes a developer message as a system message drops it in the same cases.
         let is_at_risk = is_crowded

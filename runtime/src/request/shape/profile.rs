@@ -95,6 +95,8 @@ pub(super) enum Quirk {
     NoStrayResults,
     /// It drops system messages that no other message follows.
     NoLoneSystem,
+    /// An empty user turn after them does not help.
+    NoEmptyTurn,
     /// It takes two leading system messages, and refuses or drops a third.
     NoThirdSystem,
     /// It drops a message whose role is misspelt as `User` is.
@@ -136,6 +138,7 @@ impl Quirk {
             Self::NoStrayResults => 14,
             Self::NoObjectArguments => 15,
             Self::NoSystem(place) => 16 + place as usize,
+            Self::NoEmptyTurn => 19,
             Self::NoDeveloper(place) => 20 + place as usize,
             Self::NoStrings(speaker) => 24 + speaker as usize,
             Self::NoTextParts(speaker) => 29 + speaker as usize,

@@ -75,6 +75,7 @@ repair_kinds! {
         TextWrapped = "text becomes a part of type `text`",
         DeveloperAsSystem = "a developer message becomes a system message",
         MessagesJoined = "the message is joined to the one before it by a blank line",
+        EmptyTurnAdded = "an empty user turn follows, since the template drops a system message that stands alone",
         ResultNamed = "a tool result gets its call's name",
         IdReplaced = "a missing or refused call id is replaced by one that the template takes",
         CallTyped = "a call without a type gets the type `function`",

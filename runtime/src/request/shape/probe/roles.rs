@@ -28,6 +28,10 @@ impl Prober<'_> {
             // A refusal stands: it says what the template wants.
             let alone = self.run(&[self.message("system", MARK)]);
             self.profile.set(Quirk::NoLoneSystem, alone.drops(MARK));
+            if alone.drops(MARK) {
+                let followed = self.run(&[self.message("system", MARK), self.message("user", "")]);
+                self.profile.set(Quirk::NoEmptyTurn, !followed.shows(MARK));
+            }
         }
         if !self.profile.has(Quirk::NoSystem(Place::Leading)) {
             let texts =
