@@ -64,17 +64,13 @@ impl Parser {
     /// Reads the next chunk. Text that may still become a marker comes out in a later delta.
     ///
     /// After [`finish`](Self::finish), this begins a new reply that starts as the last one did.
+    #[inline]
     pub fn push(&mut self, chunk: &str) -> Delta<'_> {
         if self.message().finish_reason().is_some() {
             self.start_in_reasoning(self.starts_in_reasoning);
         }
         let mark = self.message().mark();
-        if self.turn_end == 0 && self.machine.awaited.take(chunk) {
-            self.held.push_str(chunk);
-        } else {
-            self.machine.awaited = Awaited::default();
-            self.read(chunk, None);
-        }
+        self.take(chunk);
         self.message().since(mark)
     }
 
@@ -96,9 +92,21 @@ impl Parser {
         &self.machine.message
     }
 
-    #[inline]
+    fn take(&mut self, chunk: &str) {
+        if self.held.is_empty() {
+            if !self.machine.read_plain(&self.grammar, chunk) {
+                self.read(chunk, None);
+            }
+        } else if self.turn_end == 0 && self.machine.awaited.take(chunk) {
+            self.held.push_str(chunk);
+        } else {
+            self.read(chunk, None);
+        }
+    }
+
     fn read(&mut self, chunk: &str, stop: Option<Stop>) {
         let Self { grammar, machine, held, turn_end, .. } = self;
+        machine.awaited = Awaited::default();
         let mut read = |text: &str| {
             let unchecked = &text.as_bytes()[text.len() - chunk.len() - *turn_end..];
             *turn_end = grammar.turn_end_len(unchecked, stop.is_some());

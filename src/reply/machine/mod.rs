@@ -83,6 +83,19 @@ impl Machine {
         self.begin_section(grammar, thinking, 0);
     }
 
+    /// Reads a chunk if no marker can be in it or begin with its end, which holds for most.
+    #[inline]
+    pub fn read_plain(&mut self, grammar: &Grammar, chunk: &str) -> bool {
+        let is_plain = self.state.undecided.is_none()
+            && self.state.framing_ahead == 0
+            && !chunk.ends_with('\n')
+            && next_marker(chunk) == chunk.len();
+        if is_plain {
+            self.text(grammar, chunk);
+        }
+        is_plain
+    }
+
     /// Reads as much as can be understood, and returns the rest, to be given again with more.
     #[inline]
     pub fn read<'a>(&mut self, grammar: &Grammar, mut at: Cursor<'a>) -> Cursor<'a> {
