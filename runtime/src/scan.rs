@@ -89,6 +89,27 @@ pub(crate) fn ascii_len(bytes: &[u8]) -> usize {
     start + bytes[start..].iter().take_while(|byte| byte.is_ascii()).count()
 }
 
+/// How many leading bytes are printable ASCII, other than a backslash or either quote.
+#[inline]
+pub(crate) fn unquoted_len(bytes: &[u8]) -> usize {
+    let Some(last) = bytes.last_chunk::<LANE>() else {
+        let is_unquoted = |byte: &&u8| matches!(byte, b' '..=b'~') && !b"\\'\"".contains(byte);
+        return bytes.iter().take_while(is_unquoted).count();
+    };
+    let len_in = |lane: &[u8; LANE]| {
+        let lane = u8x16::from_array(*lane);
+        let is = |byte| lane.simd_eq(u8x16::splat(byte));
+        let printable = lane.max(u8x16::splat(b' ')).min(u8x16::splat(b'~')).simd_eq(lane);
+        (printable & !(is(b'\\') | is(b'\'') | is(b'"'))).to_bitmask().trailing_ones() as usize
+    };
+    for (index, lane) in bytes.as_chunks().0.iter().enumerate() {
+        if let len @ ..LANE = len_in(lane) {
+            return index * LANE + len;
+        }
+    }
+    bytes.len() - LANE + len_in(last)
+}
+
 /// Appends the first `len` bytes of `text`. Copying a whole block and cutting it back needs no
 /// call, and no branch on the length.
 #[inline(always)]
@@ -100,5 +121,21 @@ pub(crate) fn push_prefix(out: &mut String, text: &str, len: usize) {
             out.truncate(end);
         }
         _ => out.push_str(&text[..len]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_unquoted_run_ends_at_the_same_bytes_in_every_lane() {
+        for (byte, len) in (0..=u8::MAX).flat_map(|byte| [1, 15, 16, 17, 40].map(|len| (byte, len)))
+        {
+            let ends_run = !(0x20..0x7f).contains(&byte) || [0x22, 0x27, 0x5c].contains(&byte);
+            for at in 0..len {
+                let mut bytes = vec![b'a'; len];
+                bytes[at] = byte;
+                assert_eq!(super::unquoted_len(&bytes), if ends_run { at } else { len });
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ use super::unicode::Class;
 use super::{Op, fault};
 use crate::context::Context;
 use crate::error::{Error, Result};
+use crate::scan::{push_prefix, unquoted_len};
 use crate::value::{Author, Flag, Form, Kind, Types, Value};
 
 /// What always prints. An undefined value may be a token that nothing supplied, and a container
@@ -146,20 +147,34 @@ fn dict(map: Value, depth: usize, cx: &mut Context<'_>) -> Result<()> {
 
 fn quote(text: Value, cx: &mut Context<'_>) {
     let whole = cx.text(text);
-    let quote = if whole.contains('\'') && !whole.contains('"') { '"' } else { '\'' };
+    let rest = &whole.as_bytes()[unquoted_len(whole.as_bytes())..];
+    if rest.is_empty() {
+        cx.literal("'");
+        cx.write(text);
+        return cx.literal("'");
+    }
+    let has = |byte| memchr::memchr(byte, rest).is_some();
+    let quote = if has(b'\'') && !has(b'"') { '"' } else { '\'' };
     cx.out.text.push(quote);
     cx.out.write_mapped(&cx.store, text, |part, out| escape(part, quote, out));
     cx.out.text.push(quote);
 }
 
 fn escape(text: &str, quote: char, out: &mut String) {
-    let mut done = 0;
-    for (at, c) in text.char_indices() {
+    let (mut done, mut at) = (0, unquoted_len(text.as_bytes()));
+    while let Some(c) = text[at..].chars().next() {
+        let start = at;
+        at += c.len_utf8();
+        let end = at;
+        // Text in other scripts has little ASCII to skip.
+        if text.as_bytes().get(at).is_some_and(u8::is_ascii) {
+            at += unquoted_len(&text.as_bytes()[at..]);
+        }
         if c != quote && c != '\\' && (matches!(c, ' '..='~') || Class::PRINTABLE.has(c)) {
             continue;
         }
-        out.push_str(&text[done..at]);
-        done = at + c.len_utf8();
+        push_prefix(out, &text[done..], start - done);
+        done = end;
         match c {
             '\n' => out.push_str("\\n"),
             '\r' => out.push_str("\\r"),
