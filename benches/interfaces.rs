@@ -17,9 +17,10 @@ use chat_template_testkit::{Body, workloads};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// Messages in a body, and bodies in the rotation. Each rotation has the same number of messages,
-/// so that the processor's caches favour no size.
-const SIZES: [(usize, u64); 3] = [(100, 300), (1000, 30), (10_000, 3)];
+/// A name, messages in a body, and bodies in the rotation. The first is the usual `agent`. The rest
+/// have the same number of messages in all, so that the processor's caches favour no size.
+const SIZES: [(&str, usize, u64); 4] =
+    [("agent", 100, 16), ("100", 100, 300), ("1000", 1000, 30), ("10000", 10_000, 3)];
 
 /// A request as a server's own types hold it.
 #[derive(Deserialize, Serialize)]
@@ -145,8 +146,8 @@ fn main() {
     let peer = bench::peer(Qwen36.source()).unwrap_or_else(|error| fail(error));
     let header = ["cell", "µs a call", "times faster than minijinja from bytes", "kB held"];
     let mut table = vec![header.map(String::from).to_vec()];
-    for (messages, count) in SIZES {
-        let cells = ROWS.iter().map(|(name, row)| (format!("{name}/{messages}"), row));
+    for (size, messages, count) in SIZES {
+        let cells = ROWS.iter().map(|(name, row)| (format!("{name}/{size}"), row));
         let cells: Vec<_> = cells.filter(|(name, _)| arguments.selects(name)).collect();
         if cells.is_empty() {
             continue;

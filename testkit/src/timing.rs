@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
 
-/// How long a contender keeps its turn: long enough to warm the caches that the others used.
+/// How long a contender keeps its turn, after a pass that refills the caches which the others used.
 const TURN: Duration = Duration::from_millis(4);
 const MIN_ROUNDS: usize = 5;
 
@@ -36,13 +36,11 @@ pub fn pass<I: ExactSizeIterator>(inputs: I, mut call: impl FnMut(I::Item)) -> f
 
 /// The median nanoseconds a call of each contender, from at least `budget` of taking turns.
 pub fn race(budget: Duration, contenders: &mut [Contender<'_>]) -> Vec<f64> {
-    for warm_up in contenders.iter_mut() {
-        warm_up();
-    }
     let mut passes = vec![Vec::new(); contenders.len()];
     let (start, mut rounds) = (Instant::now(), 0);
     while rounds < MIN_ROUNDS || start.elapsed() < budget {
         for (contender, passes) in contenders.iter_mut().zip(&mut passes) {
+            contender();
             let turn = Instant::now();
             passes.push(contender());
             while turn.elapsed() < TURN {
@@ -76,7 +74,7 @@ mod tests {
 
     #[test]
     fn a_race_ignores_slow_passes() {
-        let mut passes = [2.0, 900.0, 2.0, 2.0].into_iter().cycle();
+        let mut passes = [2.0, 900.0, 2.0, 2.0, 2.0].into_iter().cycle();
         let mut contenders: [Contender; 2] =
             [Box::new(|| passes.next().unwrap()), Box::new(|| 8.0)];
         let medians = race(Duration::ZERO, &mut contenders);
