@@ -90,7 +90,7 @@ impl Shaper<'_> {
         };
         let changes = [
             (Word::Role, role.filter(|_| role != sent_role).map(|it| role_value(it, index))),
-            (Word::Content, Some(content).filter(|_| Some(content) != fields.content)),
+            (Word::Content, (Some(content) != fields.content).then_some(content)),
             (Word::ToolCalls, calls.filter(|_| calls != fields.tool_calls)),
             (Word::FunctionCall, fields.function_call.map(|_| Value::NONE)),
             (Word::ToolCallId, id),
