@@ -1,5 +1,6 @@
 //! Each row of `cases.jsonl` has a template, its `lints`, and its outcome in Python.
 
+use std::assert_matches;
 use std::collections::BTreeSet;
 
 use chat_template::{Loaded, Options, Renderer};
@@ -59,7 +60,7 @@ fn advice_about_minijinja_shows_it_differing() {
 #[test]
 fn python_fails_on_each_syntax_error() {
     for case in rows().iter().filter(|case| lints(&case.template()).contains(&Lint::Syntax)) {
-        assert!(matches!(case.outcome(), Outcome::Failed(_)), "{}", case.name);
+        assert_matches!(case.outcome(), Outcome::Failed(_), "{}", case.name);
     }
 }
 

@@ -12,7 +12,7 @@ const SYMBOLS: &[&str] = &[
 
 /// The tokens of `text`. Every tag is closed, and the brackets in it are balanced.
 pub(super) fn lex(text: &str) -> Result<Vec<Token<'_>>> {
-    let text = text.strip_suffix('\n').unwrap_or(text);
+    let text = text.trim_suffix('\n');
     let mut lexer = Lexer { text, at: 0, tokens: Vec::new() };
     while let Some(start) = lexer.next_opener() {
         let opener = &text[start..start + 2];
@@ -47,7 +47,7 @@ fn after_closer<'s>(text: &'s str, closer: &str) -> Option<&'s str> {
     match (closer, text.strip_prefix('+')) {
         ("}}", _) => text.strip_prefix(closer),
         (_, Some(rest)) => rest.strip_prefix(closer),
-        _ => text.strip_prefix(closer).map(|rest| rest.strip_prefix('\n').unwrap_or(rest)),
+        _ => text.strip_prefix(closer).map(|rest| rest.trim_prefix('\n')),
     }
 }
 
@@ -120,7 +120,7 @@ impl<'s> Lexer<'s> {
         let rest = self.rest();
         let end = rest.match_indices("{%").find_map(|(offset, _)| {
             let tag = &rest[offset + 2..];
-            let tag = tag.strip_prefix(['-', '+']).unwrap_or(tag);
+            let tag = tag.trim_prefix(['-', '+']);
             Some((self.at + offset, after_closer(after_word(tag, "endraw")?, "%}")?))
         });
         let (start, after) = end.ok_or_else(|| never_closed("`raw`", "{% endraw %}", opener))?;

@@ -1,5 +1,6 @@
 //! `strftime_now`: Python's `strftime` of a time with no zone, on glibc in the C locale.
 
+use std::fmt::NumBuffer;
 use std::iter::repeat_n;
 
 use jiff::civil::DateTime;
@@ -59,7 +60,7 @@ impl<'s> Directive<'s> {
             "" => Some(0),
             digits => digits.parse().ok().filter(|&width| width <= MAX_WIDTH),
         };
-        let mut rest = after_width.strip_prefix(['E', 'O']).unwrap_or(after_width).chars();
+        let mut rest = after_width.trim_prefix(['E', 'O']).chars();
         let letter = rest.next().filter(|&letter| match after_width.as_bytes()[0] {
             b'E' => "cCnpPrRstTuxXyYzZ%".contains(letter),
             b'O' => "bBCdegGhHIjklmMnpPrRsStTuUVwWyzZ%".contains(letter),
@@ -95,7 +96,7 @@ impl<'s> Directive<'s> {
                 }
                 's' => {
                     let zoned = now.to_zoned_datetime(TimeZone::system()).map_err(Error::failed)?;
-                    out.push_str(itoa::Buffer::new().format(zoned.timestamp().as_second()));
+                    out.push_str(zoned.timestamp().as_second().format_into(&mut NumBuffer::new()));
                 }
                 'z' => return Ok(()),
                 'Z' => {}

@@ -1,6 +1,7 @@
 //! Reads and makes numbers of Python's three types.
 
 use std::cmp::Ordering;
+use std::fmt::NumBuffer;
 use std::io::{Cursor, Write};
 
 use super::fault;
@@ -58,7 +59,7 @@ pub(crate) fn real(value: Value, store: &Store<'_>) -> Result<f64> {
 pub(crate) fn int(int: i128, cx: &mut Context<'_>) -> Result<Value> {
     match i64::try_from(int) {
         Ok(int) => Ok(Value::int(int)),
-        Err(_) => Ok(cx.string(itoa::Buffer::new().format(int))?.as_kind(Kind::BigInt)),
+        Err(_) => Ok(cx.string(int.format_into(&mut NumBuffer::new()))?.as_kind(Kind::BigInt)),
     }
 }
 

@@ -1,6 +1,6 @@
 //! Python's `str` and `repr`.
 
-use std::fmt::Write;
+use std::fmt::{NumBuffer, Write};
 
 use super::op::op;
 use super::unicode::Class;
@@ -90,7 +90,7 @@ fn scalar(value: Value, cx: &mut Context<'_>) -> Result<()> {
         Kind::Undefined => out.push_str("Undefined"),
         Kind::None => out.push_str("None"),
         Kind::Bool => out.push_str(if value.as_bool() == Some(true) { "True" } else { "False" }),
-        Kind::Int => out.push_str(itoa::Buffer::new().format(value.as_int().unwrap_or(0))),
+        Kind::Int => out.push_str(value.as_int().unwrap_or(0).format_into(&mut NumBuffer::new())),
         Kind::BigInt => out.push_str(cx.store.text(value)),
         Kind::Float => float(value.as_float().unwrap_or(0.0), out),
         Kind::Str if value.has(Flag::MARKUP) => {

@@ -69,7 +69,7 @@ impl Builder<'_> {
 
     /// The number that a JSON literal spells, as Python reads it.
     pub(super) fn number(&mut self, literal: &str) -> Result<Value> {
-        let digits = literal.strip_prefix('-').unwrap_or(literal);
+        let digits = literal.trim_prefix('-');
         let value = if let Ok(int) = literal.parse() {
             Value::int(int)
         } else if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()) {

@@ -68,8 +68,8 @@ fn with_messages(body: &str, count: Option<usize>, added: &str) -> Option<String
     let (kept, added) = (kept?, added?);
     let messages = kept.get(..count.unwrap_or(kept.len()))?.iter().chain(&added);
     let messages = json::array(&messages.map(|message| message.get()).collect::<Vec<_>>());
-    let start = old.as_ptr().addr() - body.as_ptr().addr();
-    Some([&body[..start], &messages, &body[start + old.len()..]].concat())
+    let old = body.substr_range(old)?;
+    Some([&body[..old.start], &messages, &body[old.end..]].concat())
 }
 
 pub fn example(rng: &mut Rng) -> Vec<u8> {

@@ -1,5 +1,7 @@
 //! Writes a value as JSON.
 
+use std::fmt::NumBuffer;
+
 use super::escape;
 use crate::context::{Context, Output, Store};
 use crate::error::{Error, Result};
@@ -106,7 +108,7 @@ impl<'c, 'r, const USUAL: bool> Encoder<'c, 'r, USUAL> {
     #[inline(never)]
     fn scalar(&mut self, value: Value) -> Result<()> {
         match (value.as_int(), value.as_float(), value.as_bool()) {
-            (Some(int), ..) => self.push(itoa::Buffer::new().format(int)),
+            (Some(int), ..) => self.push(int.format_into(&mut NumBuffer::new())),
             (.., Some(true)) => self.push("true"),
             (.., Some(false)) => self.push("false"),
             (_, Some(f64::INFINITY), _) => self.push("Infinity"),

@@ -1,6 +1,6 @@
 //! Reduces serde's data model to JSON's, as `serde_json` does.
 
-use std::fmt::Display;
+use std::fmt::{Display, NumBuffer};
 use std::io::Write;
 
 use serde::ser::{self, Serialize};
@@ -62,10 +62,8 @@ pub(super) trait Map {
     fn end(self) -> Result<Self::Ok>;
 }
 
-/// The container of a target that takes none.
-pub(super) enum Never {}
-
-impl List for Never {
+// `!` is the container of a target that takes none.
+impl List for ! {
     type Ok = ();
 
     fn item(&mut self, _: &(impl Serialize + ?Sized)) -> Result<()> {
@@ -77,7 +75,7 @@ impl List for Never {
     }
 }
 
-impl Map for Never {
+impl Map for ! {
     type Ok = ();
 
     fn key(&mut self, _: &str) -> Result<()> {
@@ -98,8 +96,8 @@ struct Text<F>(F);
 
 impl<F: FnOnce(&str) -> Result<()>> Target for Text<F> {
     type Ok = ();
-    type List = Never;
-    type Map = Never;
+    type List = !;
+    type Map = !;
 
     fn refuse(self, found: &str) -> Error {
         Error::request(format_args!("expected a string as a key, found {found}"))
@@ -107,7 +105,7 @@ impl<F: FnOnce(&str) -> Result<()>> Target for Text<F> {
 
     fn scalar(self, value: Value) -> Result<()> {
         match (value.as_int(), value.as_bool()) {
-            (Some(int), _) => self.text(itoa::Buffer::new().format(int)),
+            (Some(int), _) => self.text(int.format_into(&mut NumBuffer::new())),
             (_, Some(flag)) => self.text(if flag { "true" } else { "false" }),
             _ => Err(self.refuse("null or a float")),
         }
@@ -149,7 +147,7 @@ macro_rules! integers {
         fn $method(self, value: $int) -> Result<T::Ok> {
             match TryInto::<i64>::try_into(value).ok() {
                 Some(value) => self.0.scalar(Value::int(value)),
-                None => self.0.json(itoa::Buffer::new().format(value)),
+                None => self.0.json(value.format_into(&mut NumBuffer::new())),
             }
         }
     )*};

@@ -5,7 +5,7 @@ mod value;
 
 use serde::Serialize;
 
-use self::adapter::{Adapter, List, Map, Never, Target};
+use self::adapter::{Adapter, List, Map, Target};
 use super::json::{JsonMessages, JsonRequest};
 use super::sink::{
     Part, Sink, Source, no_messages, not_a_message_list, not_a_request, visible_field,
@@ -43,7 +43,7 @@ struct Fields<'a, S> {
 
 impl<S: Sink> Target for Fields<'_, S> {
     type Ok = ();
-    type List = Never;
+    type List = !;
     type Map = Self;
 
     fn refuse(self, found: &str) -> Error {
@@ -95,7 +95,7 @@ struct Messages<'a, S> {
 impl<S: Sink> Target for Messages<'_, S> {
     type Ok = ();
     type List = Self;
-    type Map = Never;
+    type Map = !;
 
     fn refuse(self, found: &str) -> Error {
         not_a_message_list(found)

@@ -140,7 +140,7 @@ impl Request {
 
     fn find_cut(&self, plan: &Continuation, rendered: &str) -> Result<usize> {
         let tagged = self.shaped.heap.text_of(plan.tagged);
-        let text = tagged.strip_suffix(TAG).unwrap_or(tagged).trim_matches(is_space);
+        let text = tagged.trim_suffix(TAG).trim_matches(is_space);
         // Both are near the end, so searching backwards does not walk the history.
         let find = |needle: &str| memmem::rfind(rendered.as_bytes(), needle.as_bytes());
         let Some(cut) = find(TAG.trim_end()).filter(|_| find(text).is_some()) else {
