@@ -52,7 +52,10 @@ impl Arena {
     }
 
     pub(crate) fn capacity(&self) -> usize {
-        self.main.capacity() + self.lanes.iter().map(Heap::capacity).sum::<usize>()
+        self.main.capacity()
+            + self.lanes.iter().map(Heap::capacity).sum::<usize>()
+            + self.lanes.capacity() * size_of::<Heap>()
+            + self.rooms.capacity() * size_of::<Room>()
     }
 
     #[inline]
