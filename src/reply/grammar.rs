@@ -108,6 +108,18 @@ impl Grammar {
         matches!(self.dialect, Dialect::Qwen)
     }
 
+    /// False if the byte after this `<` shows that it is text, as it does for most in code.
+    #[inline]
+    pub fn may_start_tag(&self, at: Cursor<'_>) -> bool {
+        let openers = [&self.think_open, &self.group_open, &self.call_open, &self.key_open];
+        let Some(byte) = at.rest.as_bytes().get(1) else { return true };
+        let opens = |tag: &Tag| tag.as_str().as_bytes()[1] == *byte;
+        b"/ ".contains(byte)
+            || openers.into_iter().any(opens)
+            || matches!(&self.dialect, Dialect::Hy { name_close, value_open, .. }
+                if opens(name_close) || opens(value_open))
+    }
+
     /// Whether the last turn of `prompt` leaves a think block open.
     pub fn ends_in_reasoning(&self, prompt: &str) -> bool {
         let turn = &prompt[prompt.rfind(&self.turn_start).unwrap_or(0)..];

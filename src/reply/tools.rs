@@ -35,7 +35,7 @@ impl Tools {
             messages: Option<serde::de::IgnoredAny>,
         }
 
-        let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+        let json = json.trim_prefix("\u{feff}".as_bytes());
         let tools = if json.trim_ascii_start().starts_with(b"{") {
             serde_json::from_slice(json).and_then(|request| match request {
                 Request { tools: None, messages: None } => Err(serde_json::Error::custom(

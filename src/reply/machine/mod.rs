@@ -270,7 +270,7 @@ impl Machine {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, grammar: &Grammar, text: &str) {
         if text.is_empty() {
             return;

@@ -37,6 +37,7 @@ impl Machine {
         at: Cursor<'a>,
         starts_line: bool,
     ) -> Found<'a> {
+        require(grammar.may_start_tag(at))?;
         match self.state.place {
             Place::Value => {
                 let is_sibling = |key: &str| {
