@@ -36,6 +36,12 @@ pub(crate) fn specials<const N: usize>(bytes: &[u8]) -> u64 {
     bits
 }
 
+/// [`specials`] for the last `len` bytes, if they are within a last whole lane.
+#[inline(always)]
+pub(crate) fn specials_at_end(bytes: &[u8], len: usize) -> Option<u64> {
+    Some(specials::<LANE>(bytes.last_chunk::<LANE>()?) >> LANE.checked_sub(len)?)
+}
+
 #[cold]
 fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
     let mut block = [0; N];
@@ -126,6 +132,14 @@ pub(crate) fn push_prefix(out: &mut String, text: &str, len: usize) {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn only_the_end_counts_and_only_within_a_lane() {
+        let text = b"before a quote: \"four";
+        let found = [0, 4, 5, 16, 17].map(|len| super::specials_at_end(text, len));
+        assert_eq!(found, [Some(0), Some(0), Some(1), Some(1 << 11), None]);
+        assert_eq!(super::specials_at_end(b"short", 1), None);
+    }
+
     #[test]
     fn an_unquoted_run_ends_at_the_same_bytes_in_every_lane() {
         for (byte, len) in (0..=u8::MAX).flat_map(|byte| [1, 15, 16, 17, 40].map(|len| (byte, len)))

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::limits::Limits;
+use crate::scan::specials_at_end;
 use crate::value::{Author, Flag, Heap, Kind, Value, Word, Workspace};
 
 /// Builds one value in a heap. Containers gather their items on a stack until they close.
@@ -50,7 +51,14 @@ impl Builder<'_> {
     #[inline]
     pub(super) fn text(&mut self, text: &str, wordy: bool) -> Result<Value> {
         self.spend(text.len())?;
-        Ok(if wordy { self.key(text, false) } else { self.string(text, false) })
+        if wordy && let Some(word) = Word::find(text) {
+            return Ok(self.word(word));
+        }
+        // With the text before it, a short string fills a lane. Alone it is searched byte by byte.
+        self.written_string(|heap| {
+            heap.push_str(text);
+            Ok(specials_at_end(heap.as_bytes(), text.len()) == Some(0))
+        })
     }
 
     /// A key, or another string that is likely to be a word.

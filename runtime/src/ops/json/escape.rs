@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use crate::scan::{BLOCK, LANE, SHORT_ESCAPES, push_prefix, specials, translation};
+use crate::scan::{
+    BLOCK, LANE, SHORT_ESCAPES, push_prefix, specials, specials_at_end, translation,
+};
 
 /// The letter that follows the backslash for each byte, or 0 if it has none.
 const LETTERS: [u8; 256] = translation(SHORT_ESCAPES[1], SHORT_ESCAPES[0]);
@@ -24,7 +26,9 @@ pub fn minimal(text: &str, out: &mut String) {
         }
         done += len;
     }
-    (done..bytes.len()).filter(|&at| is_special(bytes[at])).for_each(replace);
+    if specials_at_end(bytes, bytes.len() - done) != Some(0) {
+        (done..bytes.len()).filter(|&at| is_special(bytes[at])).for_each(replace);
+    }
     out.push_str(&text[copied..]);
 }
 
