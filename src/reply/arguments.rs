@@ -98,15 +98,12 @@ impl Arguments {
         if let Some(word) = keyword(text, types) {
             out.push_str(word);
         } else if (!is_text || has_shape(text, types)) && is_json(text, &mut self.tape) {
-            respace(text, out);
+            return respace(text, out);
         } else if is_text {
             return false;
         } else if text.starts_with(['[', '{']) && has_shape(text, types) {
             respell(text, &mut self.respelt);
-            if !is_json(&self.respelt, &mut self.tape) {
-                return false;
-            }
-            respace(&self.respelt, out);
+            return is_json(&self.respelt, &mut self.tape) && respace(&self.respelt, out);
         } else {
             return write_python_number(text, types, out);
         }
@@ -178,7 +175,11 @@ fn write_python_number(text: &str, types: Types, out: &mut String) -> bool {
 }
 
 /// Copies valid JSON, with a space after each comma and colon and nowhere else.
-fn respace(json: &str, out: &mut String) {
+///
+/// Returns false, and writes nothing, if it has a float too large for 64 bits. Clients refuse that,
+/// or read it as infinity.
+fn respace(json: &str, out: &mut String) -> bool {
+    let start = out.len();
     let (mut copied, mut in_string, mut escaped) = (0, false, false);
     for (at, byte) in json.bytes().enumerate() {
         if in_string {
@@ -191,9 +192,20 @@ fn respace(json: &str, out: &mut String) {
         } else if byte.is_ascii_whitespace() {
             out.push_str(&json[copied..at]);
             copied = at + 1;
+        } else if matches!(byte, b'.' | b'e' | b'E') && overflows(json, at) {
+            out.truncate(start);
+            return false;
         } else {
             in_string = byte == b'"';
         }
     }
     out.push_str(&json[copied..]);
+    true
+}
+
+/// Whether the byte at `at` is part of a number that rounds to infinity.
+fn overflows(json: &str, at: usize) -> bool {
+    let ends = |c: char| !matches!(c, '0'..='9' | '.' | 'e' | 'E' | '+' | '-');
+    let start = json[..at].rfind(ends).map_or(0, |before| before + 1);
+    json[start..].split(ends).next().is_some_and(|it| it.parse().is_ok_and(f64::is_infinite))
 }
